@@ -1,0 +1,36 @@
+package io.quorate.host;
+
+import io.quorate.wire.WireWriter;
+import java.net.InetSocketAddress;
+import java.security.cert.X509Certificate;
+import org.jspecify.annotations.Nullable;
+
+/** One byte stream to a client or a peer, after any TLS or peer SASL handshake. No call waits or calls back. */
+public interface Link {
+    /**
+     * Where to append output, which leaves at the end of the turn. Use it at once and do not keep it, since links may
+     * share buffers. Output to a closed link is discarded.
+     */
+    WireWriter out();
+
+    /** Bytes written to {@link #out} that the operating system has not taken yet. */
+    long backlogBytes();
+
+    /** Sends what was written so far without waiting for the end of the turn. */
+    void flush();
+
+    /** Stops {@link LinkHandler#received} calls, and soon the reading from the socket. */
+    void pauseInput();
+
+    /** Undoes {@link #pauseInput}. Input that was not consumed is offered again in this turn or the next. */
+    void resumeInput();
+
+    /** Sends what it can of the backlog, within a bound, and closes. The handler hears nothing more. */
+    void close();
+
+    InetSocketAddress remoteAddress();
+
+    /** The certificate that the other end proved, if the link is TLS and it sent one. */
+    @Nullable
+    X509Certificate peerCertificate();
+}

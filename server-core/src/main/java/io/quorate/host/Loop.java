@@ -1,0 +1,20 @@
+package io.quorate.host;
+
+/** The replica thread's clock and agenda. A turn handles all input that is ready, then flushes each link once. */
+public interface Loop {
+    /** Monotonic. May be read once a turn, so it is cheap. */
+    long nowMillis();
+
+    /** Time of day, which can jump. For timestamps only. */
+    long wallMillis();
+
+    Timer after(long delayMillis, Runnable task);
+
+    /** Runs {@code task} once, after this turn's input and before its links are flushed. Such tasks may add more. */
+    void atTurnEnd(Runnable task);
+
+    /** A task that has not run yet. */
+    interface Timer {
+        void cancel();
+    }
+}

@@ -1,0 +1,51 @@
+package io.quorate.replica;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an operator may later ask about.
+ *
+ * @param peer the other node concerned
+ * @param detail the reason, in words; for a sync, its mode: DIFF, TRUNC or SNAP
+ * @param bytes the size of a sync
+ * @param durationMillis how long a sync or hand-over took, or how long the node was without a leader
+ */
+public record ReplicaEvent(
+        Kind kind, @Nullable Long peer, long epoch, long zxid, String detail, long bytes, long durationMillis) {
+
+    /** What happened. */
+    public enum Kind {
+        /** This node left its role, or started. */
+        LOOKING,
+        /** It now backs {@code peer}. */
+        VOTED,
+        /** An election ended with {@code peer} as the winner. */
+        ELECTED,
+        /** It serves as leader. */
+        LEADING,
+        /** It serves as a follower of {@code peer}. */
+        FOLLOWING,
+        /** It serves as an observer of {@code peer}. */
+        OBSERVING,
+        /** It cannot go on, for want of something that an operator may have to supply. */
+        WAITING,
+        SYNC_STARTED,
+        SYNC_FINISHED,
+        /** A synchronisation with {@code peer} ran out of initLimit. */
+        SYNC_TIMED_OUT,
+        /** The quorum link to {@code peer} was closed or reset. */
+        LINK_LOST,
+        /** The quorum link to {@code peer} was given up after syncLimit of silence. */
+        LINK_SILENT,
+        /** {@code peer} answers pings but does not acknowledge proposals. */
+        ACKS_LATE,
+        /** This node's own disk has not finished a sync in time. */
+        DISK_STALLED,
+        /** Dialling the election port of {@code peer} failed. */
+        ELECTION_DIAL_FAILED,
+        /** {@code peer} lists other members, or uses this node's id. */
+        CONFIG_MISMATCH,
+        HANDED_OVER,
+        MEMBERSHIP_CHANGED
+    }
+}

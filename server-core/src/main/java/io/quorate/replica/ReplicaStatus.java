@@ -1,0 +1,79 @@
+package io.quorate.replica;
+
+import io.quorate.membership.Membership;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's own view at one instant.
+ *
+ * @param sinceMillis the time of day at which it entered this phase
+ * @param waitingFor in words, what keeps it from serving; null while it serves
+ * @param vouches false while it may have lost state, and so does not vote
+ * @param learners those that this node feeds
+ */
+public record ReplicaStatus(
+        long id,
+        State state,
+        Phase phase,
+        boolean standalone,
+        long sinceMillis,
+        @Nullable String waitingFor,
+        boolean vouches,
+        long acceptedEpoch,
+        long currentEpoch,
+        long lastLoggedZxid,
+        long appliedZxid,
+        @Nullable Long leader,
+        Ballot vote,
+        Membership active,
+        @Nullable Membership pending,
+        @Nullable UUID cluster,
+        List<Learner> learners) {
+
+    /** A node's role. */
+    public enum State {
+        LOOKING,
+        FOLLOWING,
+        LEADING,
+        OBSERVING
+    }
+
+    /** How far a role has come. A node serves clients in {@code BROADCAST} only. */
+    public enum Phase {
+        ELECTION,
+        DISCOVERY,
+        SYNCHRONIZATION,
+        BROADCAST
+    }
+
+    /** The vote that a node is casting, or the one that it finished on. */
+    public record Ballot(long candidate, long epoch, long zxid, long round) {}
+
+    /**
+     * A follower or observer as its leader sees it.
+     *
+     * @param quorate whether it speaks Quorate's extensions
+     * @param ackedZxid what it has confirmed; for an observer, what it has been sent
+     * @param lag committed transactions beyond {@code ackedZxid}
+     * @param syncProgress from 0 to 1
+     * @param ackMillis its recent time from proposal to acknowledgement
+     */
+    public record Learner(
+            long id,
+            String address,
+            boolean observer,
+            boolean quorate,
+            boolean synced,
+            long ackedZxid,
+            long lag,
+            long backlogBytes,
+            double syncProgress,
+            long ackMillis,
+            long silentMillis) {}
+
+    public boolean serving() {
+        return phase == Phase.BROADCAST;
+    }
+}

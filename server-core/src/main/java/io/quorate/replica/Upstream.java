@@ -1,0 +1,24 @@
+package io.quorate.replica;
+
+import io.quorate.txn.WriteRequest;
+
+/**
+ * The way from this node's clients to the leader, whichever node that is. Only to be used between {@link
+ * Downstream#resume} and {@link Downstream#suspend}. No call here calls back before it returns.
+ */
+public interface Upstream {
+    /** Asks for a transaction. Those of one node are delivered in the order in which it asked. */
+    void submit(WriteRequest request);
+
+    /** The end of this node's log. No transaction at or below it answers a request that is submitted now. */
+    long lastLoggedZxid();
+
+    /** Asks for {@link Downstream#synced}; answers are first in, first out. */
+    void sync(long session, int cxid, String path);
+
+    /** Moves a session to this node, if it is alive, and asks for {@link Downstream#revalidated}. */
+    void revalidate(long session, int timeoutMillis);
+
+    /** Keeps a global session alive. Once a turn for each connection is enough. */
+    void touch(long session, int timeoutMillis);
+}

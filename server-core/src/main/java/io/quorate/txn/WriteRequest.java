@@ -1,0 +1,50 @@
+package io.quorate.txn;
+
+import io.quorate.wire.Identity;
+import io.quorate.wire.WireReader;
+import java.util.List;
+
+/** A request on its way to the leader, where it becomes exactly one transaction with the same session and cxid. */
+public final class WriteRequest {
+    private final long session;
+    private final int cxid;
+    private final int opcode;
+    private final byte[] body;
+    private final List<Identity> identities;
+
+    /**
+     * @param body the client's bytes after its xid and opcode
+     * @param identities immutable; requests of one connection share the list, which spares encoding it again
+     */
+    public WriteRequest(long session, int cxid, int opcode, byte[] body, List<Identity> identities) {
+        this.session = session;
+        this.cxid = cxid;
+        this.opcode = opcode;
+        this.body = body;
+        this.identities = identities;
+    }
+
+    public long session() {
+        return session;
+    }
+
+    public int cxid() {
+        return cxid;
+    }
+
+    public int opcode() {
+        return opcode;
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    public WireReader reader() {
+        return new WireReader(body);
+    }
+
+    public List<Identity> identities() {
+        return identities;
+    }
+}
