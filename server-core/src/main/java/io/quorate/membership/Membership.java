@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version the zxid that established it; 0 for one written by hand
  */
-public record Membership(SortedMap<Long, Member> members, @Nullable Hierarchy hierarchy, long version) {
+public record Membership(
+        SortedMap<Long, Member> members, @Nullable Hierarchy hierarchy, long version) {
     /** That of a standalone server. */
     public static final Membership NONE = of(List.of(), 0);
 
