@@ -1,0 +1,36 @@
+package io.quorate.agent.api;
+
+/**
+ * Where things are. The token travels as {@code Authorization: Bearer TOKEN}. Any status but 200 comes with an {@link
+ * ApiError}.
+ */
+public final class Api {
+    /** The four-letter word that a Quorate node answers with its {@link NodeView}, and Apache with silence. */
+    public static final String DISCOVERY_WORD = "qrte";
+
+    /** GET, open: a {@link NodeView}. */
+    public static final String NODE = "/v1/node";
+
+    /** GET, open: 200 while the node serves, else 503. */
+    public static final String HEALTH = "/v1/health";
+
+    /** GET, open: Prometheus text. */
+    public static final String METRICS = "/metrics";
+
+    /** GET, token: a {@link ConfigView}. */
+    public static final String CONFIG = "/v1/config";
+
+    /** POST, token: a {@link RestartOrder}, answered by {@link RestartOrder.Accepted} before the node stops. */
+    public static final String RESTART = "/v1/restart";
+
+    /** POST to the leader, token: a {@link TransferOrder}, answered by {@link TransferOrder.Result}. */
+    public static final String TRANSFER = "/v1/leader/transfer";
+
+    /** POST to the leader, token: a {@link ReconfigureOrder}, answered by {@link ReconfigureOrder.Result}. */
+    public static final String RECONFIGURE = "/v1/reconfigure";
+
+    /** The status of an order that was refused as unsafe, and changed nothing. */
+    public static final int REFUSED = 409;
+
+    private Api() {}
+}

@@ -1,0 +1,116 @@
+package io.quorate.agent.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's own view of itself and its cluster. It holds no secret, session id or znode.
+ *
+ * @param id 0 for a standalone server
+ * @param state leading, following, observing or looking; a standalone server leads
+ * @param phase election, discovery, synchronization or broadcast
+ * @param serving whether it has a leader and takes sessions
+ * @param sinceMillis the time of day at which it entered this phase
+ * @param waitingFor in words, what keeps it from serving
+ * @param vouches false while it may have lost state, and so does not vote
+ * @param stopping it is handing over and draining its clients
+ * @param stalledMillis 0, or how long the replica thread has not answered; the rest of the view is then that old
+ * @param zxid the last transaction applied
+ * @param cluster the identity of the history that it holds
+ * @param config the active membership, as the text of {@code /zookeeper/config}; empty for a standalone server
+ * @param pendingConfig a change that is proposed but not committed, in the same form
+ * @param members everyone in either configuration, and always this node
+ * @param learners those that this node feeds
+ */
+public record NodeView(
+        long id,
+        String version,
+        Jvm jvm,
+        String state,
+        String phase,
+        boolean serving,
+        boolean standalone,
+        boolean readOnly,
+        long sinceMillis,
+        @Nullable String waitingFor,
+        boolean vouches,
+        boolean stopping,
+        long stalledMillis,
+        long acceptedEpoch,
+        long currentEpoch,
+        String zxid,
+        String lastLoggedZxid,
+        @Nullable Long leader,
+        Vote vote,
+        @Nullable String cluster,
+        String config,
+        @Nullable String pendingConfig,
+        List<Peer> members,
+        List<Learner> learners,
+        Settings settings,
+        Load load) {
+
+    /**
+     * The process.
+     *
+     * @param startId differs in every JVM, even where the pid does not
+     * @param supervised whether a launcher will start another JVM on a restart order
+     */
+    public record Jvm(long pid, String startId, long startedMillis, boolean supervised) {}
+
+    /** The vote that a node is casting, or the one that it finished on. */
+    public record Vote(long candidate, long epoch, String zxid, long round) {}
+
+    /**
+     * Where a member listens, as {@code host:port}. A wildcard host means the host on which this view was obtained.
+     *
+     * @param role voter or observer
+     * @param client its plaintext client port; null if it has none or this node has not learnt it
+     * @param agent null if it has none, is an Apache server, or has not been heard from
+     * @param agentTls whether the agent's port also speaks TLS
+     */
+    public record Peer(
+            long id,
+            String role,
+            String host,
+            @Nullable String client,
+            @Nullable String secureClient,
+            @Nullable String agent,
+            boolean agentTls) {}
+
+    /** A follower or observer, as {@link io.quorate.replica.ReplicaStatus.Learner} describes it. */
+    public record Learner(
+            long id,
+            String address,
+            boolean observer,
+            boolean quorate,
+            boolean synced,
+            String ackedZxid,
+            long lag,
+            long backlogBytes,
+            double syncProgress,
+            long ackMillis,
+            long silentMillis) {}
+
+    /**
+     * The settings that operations depend on.
+     *
+     * @param tokenConfigured false if the agent refuses every order
+     */
+    public record Settings(
+            int tickMillis, int initLimit, int syncLimit, boolean reconfigEnabled, boolean tokenConfigured) {}
+
+    /** The figures of {@code srvr} and {@code mntr}. Like them, {@code znodes} counts the root twice. */
+    public record Load(
+            long connections,
+            long outstanding,
+            long received,
+            long sent,
+            double avgLatencyMillis,
+            long maxLatencyMillis,
+            long znodes,
+            long dataBytes,
+            long ephemerals,
+            long sessions,
+            long watches) {}
+}
