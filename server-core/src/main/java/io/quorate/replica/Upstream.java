@@ -13,6 +13,9 @@ public interface Upstream {
     /** The end of this node's log. No transaction at or below it answers a request that is submitted now. */
     long lastLoggedZxid();
 
+    /** The epoch of the leader. */
+    long epoch();
+
     /** Asks for {@link Downstream#synced}; answers are first in, first out. */
     void sync(long session, int cxid, String path);
 
