@@ -1,0 +1,54 @@
+package io.quorate.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every top-level command, in the order of the help. Classes are named, so that only the one being run is loaded. */
+public final class Commands {
+    /** Runs when no command is named. */
+    static final String DEFAULT = "shell";
+
+    private static final List<Entry> ALL = List.of(
+            // Trying it out and setting up
+
+            // Running a cluster
+
+            // Finding causes
+
+            // Data files and backups
+
+            // Znodes
+
+            // The shell, playbooks and tools
+            new Entry("help", "HelpCommand"));
+
+    private Commands() {}
+
+    /** A command's name, and its class below this package. One class may have several names. */
+    record Entry(String name, String className) {
+        Class<?> load() {
+            try {
+                return Class.forName("io.quorate.cli." + className);
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException("the class of the command " + name + " is missing", e);
+            }
+        }
+    }
+
+    public static List<String> names() {
+        return ALL.stream().map(Entry::name).toList();
+    }
+
+    static List<Entry> all() {
+        return ALL;
+    }
+
+    static @Nullable Entry find(String name) {
+        for (Entry entry : ALL) {
+            if (entry.name().equals(name)) {
+                return entry;
+            }
+        }
+        return null;
+    }
+}
