@@ -1,0 +1,76 @@
+package io.quorate.acceptance.harness;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Which server a node runs. The build fetches Apache 3.4.14, 3.5.10, 3.6.4, 3.7.2, 3.8.6 and 3.9.6. */
+public record Implementation(String name, String version) {
+    public static final Implementation QUORATE = new Implementation("quorate", "");
+    public static final Implementation APACHE = apache("3.9.6");
+    public static final Implementation APACHE_3_8 = apache("3.8.6");
+
+    /** Options under which a JVM starts quickly and stays small. */
+    public static final List<String> LIGHT_JVM =
+            List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData");
+
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
+    public static Implementation apache(String version) {
+        return new Implementation("apache", version);
+    }
+
+    public boolean isQuorate() {
+        return equals(QUORATE);
+    }
+
+    /** The process that runs a server of this kind. */
+    public ProcessBuilder server(List<String> jvmOptions, Path zooCfg) {
+        return isQuorate()
+                ? launcher(jvmOptions, List.of("server", zooCfg.toString()))
+                : apacheMain(jvmOptions, "org.apache.zookeeper.server.quorum.QuorumPeerMain", zooCfg.toString());
+    }
+
+    /** The process that runs any main class of this Apache release, such as its shell. */
+    public ProcessBuilder apacheMain(List<String> jvmOptions, String mainClass, String... arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(JAVA_HOME.resolve("bin/java").toString());
+        command.add("-Dlogback.configurationFile=" + Folders.resource("apache-logback.xml"));
+        command.add("-Dzookeeper.jmx.log4j.disable=true");
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", apacheClassPath(), mainClass));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
+    }
+
+    public String apacheClassPath() {
+        String repository = System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository");
+        Path jars = Path.of(repository, ".cache", "quorate-apache");
+        if (!Files.isDirectory(jars.resolve(version))) {
+            throw new IllegalStateException("no Apache " + version + " in " + jars
+                    + "; `mvn test-compile` fetches those in acceptance/pom.xml");
+        }
+        return jars.resolve(version) + "/*" + File.pathSeparator + jars.resolve("lib") + "/*";
+    }
+
+    /** The real launcher, on the classes under test. */
+    public static ProcessBuilder launcher(List<String> jvmOptions, List<String> arguments) {
+        List<String> command = new ArrayList<>(arguments);
+        command.add(0, Folders.repository().resolve("quorate").toString());
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(name -> name.startsWith("QUORATE_"));
+        environment.put("JAVA_HOME", JAVA_HOME.toString());
+        environment.put("QUORATE_CLASSPATH", System.getProperty("java.class.path"));
+        environment.put("QUORATE_JAVA_OPTS", String.join(" ", jvmOptions));
+        return builder;
+    }
+
+    @Override
+    public String toString() {
+        return (name + " " + version).strip();
+    }
+}

@@ -1,0 +1,119 @@
+package io.quorate.acceptance.harness;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.io.IOUtils;
+
+/** Forwards TCP to a loopback port. Held bytes are delivered on healing, as TCP's retransmissions would be. */
+public final class Proxy implements AutoCloseable {
+    private final InetSocketAddress address;
+    private final int targetPort;
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private ServerSocket listener;
+    private boolean requestsHeld;
+    private boolean repliesHeld;
+
+    public Proxy(InetSocketAddress address, int targetPort) {
+        this.address = address;
+        this.targetPort = targetPort;
+        listen();
+    }
+
+    public synchronized void holdRequests() {
+        requestsHeld = true;
+    }
+
+    public synchronized void holdReplies() {
+        repliesHeld = true;
+    }
+
+    /** Breaks every connection. */
+    public synchronized void reset() {
+        sockets.forEach(this::drop);
+        notifyAll();
+    }
+
+    public synchronized void heal() {
+        requestsHeld = false;
+        repliesHeld = false;
+        if (listener.isClosed()) {
+            listen();
+        }
+        notifyAll();
+    }
+
+    /** Breaks every connection and refuses new ones, until {@link #heal}. */
+    @Override
+    public synchronized void close() {
+        IOUtils.closeQuietly(listener);
+        reset();
+    }
+
+    private void listen() {
+        ServerSocket opened = Unchecked.get(() -> new ServerSocket(address.getPort(), 50, address.getAddress()));
+        listener = opened;
+        inBackground(() -> {
+            try {
+                while (true) {
+                    Socket caller = opened.accept();
+                    sockets.add(caller);
+                    inBackground(() -> serve(caller));
+                }
+            } catch (IOException closed) {
+                // The proxy refuses connections from now on.
+            }
+        });
+    }
+
+    private void serve(Socket caller) {
+        try {
+            awaitPassage(caller, () -> requestsHeld || repliesHeld);
+            Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+            sockets.add(target);
+            inBackground(() -> pump(target, caller, () -> repliesHeld));
+            pump(caller, target, () -> requestsHeld);
+        } catch (IOException targetDown) {
+            drop(caller);
+        }
+    }
+
+    private void pump(Socket from, Socket to, BooleanSupplier held) {
+        byte[] buffer = new byte[32 * 1024];
+        try {
+            to.setTcpNoDelay(true);
+            for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
+                awaitPassage(from, held);
+                to.getOutputStream().write(buffer, 0, n);
+            }
+        } catch (IOException broken) {
+            // Handled as an orderly end is.
+        }
+        // A cut link hides the end of a connection too.
+        awaitPassage(from, held);
+        drop(from);
+        drop(to);
+    }
+
+    private synchronized void awaitPassage(Socket socket, BooleanSupplier held) {
+        while (held.getAsBoolean() && !socket.isClosed()) {
+            Unchecked.run(this::wait);
+        }
+    }
+
+    private void drop(Socket socket) {
+        sockets.remove(socket);
+        IOUtils.closeQuietly(socket);
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "proxy");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}
