@@ -1,0 +1,336 @@
+package io.quorate.net;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslHandler;
+import io.quorate.host.Link;
+import io.quorate.host.LinkHandler;
+import io.quorate.host.Loop;
+import io.quorate.wire.MalformedException;
+import io.quorate.wire.WireWriter;
+import java.net.InetSocketAddress;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
+
+/** A socket as a {@link Link}: the last handler of its pipeline. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends in channelInactive.
+final class NetLink extends ChannelInboundHandlerAdapter implements Link {
+    private static final long HANDSHAKE_MILLIS = 10_000;
+    private static final long LINGER_MILLIS = 5_000;
+    private static final int MAX_HANDSHAKE_INPUT_BYTES = 4 << 20;
+    private static final int MAX_WRITE_BYTES = 512 << 10;
+
+    private enum State {
+        SHAKING_HANDS,
+        OPEN,
+        /** The handler is gone; output is on its way, and input is discarded. */
+        CLOSING,
+        CLOSED
+    }
+
+    private final NetLoop loop;
+    private final SocketChannel channel;
+    private final InetSocketAddress remoteAddress;
+    private final LinkHandler handler;
+    private final boolean dialled;
+    private final Input input;
+    private State state = State.SHAKING_HANDS;
+    private @Nullable WireWriter output;
+    private Loop.@Nullable Timer deadline;
+    private long unsentBytes;
+    private boolean flushQueued;
+    private boolean everWrote;
+    private boolean paused;
+    private boolean offerQueued;
+    private boolean inputEnded;
+
+    private NetLink(
+            NetLoop loop, SocketChannel channel, InetSocketAddress remote, LinkHandler handler, boolean dialled) {
+        this.loop = loop;
+        this.channel = channel;
+        this.remoteAddress = remote;
+        this.handler = handler;
+        this.dialled = dialled;
+        input = new Input(loop.buffers);
+    }
+
+    /** Takes over a connected socket. Only the handler of a dialled one hears of a failed handshake. */
+    static void attach(
+            NetLoop loop,
+            SocketChannel channel,
+            InetSocketAddress remote,
+            LinkOptions options,
+            LinkHandler handler,
+            boolean dialled) {
+        NetLink link = new NetLink(loop, channel, remote, handler, dialled);
+        // Otherwise Netty would close on reading the end of input, before this turn's answers have left.
+        channel.config().setAllowHalfClosure(true);
+        if (options.handshake() == Handshake.NONE) {
+            channel.config()
+                    .setRecvByteBufAllocator(options.peer() ? loop.buffers.peerReads : loop.buffers.clientReads);
+            channel.pipeline().addLast(link);
+            link.open();
+            return;
+        }
+        link.deadline = loop.after(HANDSHAKE_MILLIS, () -> link.lost("the handshake timed out"));
+        options.handshake().install(channel, () -> loop.atTurnEnd(link::open));
+        channel.pipeline().addLast(link);
+        if (!channel.isActive()) {
+            link.lost("closed during the handshake");
+        }
+    }
+
+    private void open() {
+        if (state == State.SHAKING_HANDS) {
+            cancelDeadline();
+            state = State.OPEN;
+            handler.opened(this);
+            offerHeld();
+        }
+    }
+
+    @Override
+    public WireWriter out() {
+        WireWriter writer = output;
+        if (writer != null && state == State.OPEN) {
+            return writer;
+        }
+        if (state != State.OPEN) {
+            return new WireWriter();
+        }
+        writer = loop.buffers.take();
+        output = writer;
+        queueFlush();
+        return writer;
+    }
+
+    @Override
+    public long backlogBytes() {
+        return unsentBytes + (output == null ? 0 : output.size());
+    }
+
+    @Override
+    public void flush() {
+        WireWriter writer = output;
+        if (writer == null) {
+            return;
+        }
+        output = null;
+        for (int from = 0; from < writer.size() && state != State.CLOSED; from += MAX_WRITE_BYTES) {
+            send(writer.array(), from, Math.min(MAX_WRITE_BYTES, writer.size() - from));
+        }
+        loop.buffers.giveBack(writer);
+    }
+
+    private void send(byte[] bytes, int from, int length) {
+        everWrote = true;
+        ChannelFuture sent =
+                channel.writeAndFlush(channel.alloc().directBuffer(length).writeBytes(bytes, from, length));
+        if (!sent.isSuccess()) {
+            unsentBytes += length;
+            sent.addListener(result -> {
+                if (!result.isSuccess()) {
+                    loop.execute(() -> lost(Reasons.of(result.cause())));
+                    return;
+                }
+                unsentBytes -= length;
+                if (unsentBytes == 0) {
+                    queueFlush();
+                }
+            });
+        }
+    }
+
+    private void queueFlush() {
+        if (!flushQueued) {
+            flushQueued = true;
+            loop.flushAtTurnEnd(this);
+        }
+    }
+
+    void endTurn() {
+        flushQueued = false;
+        flush();
+        if (state == State.CLOSING && unsentBytes == 0) {
+            finishClosing();
+        }
+    }
+
+    void reportDrained() {
+        if (state == State.OPEN && backlogBytes() == 0) {
+            handler.drained();
+        }
+    }
+
+    @Override
+    public void pauseInput() {
+        // Reading stops only if more arrives, which spares two system calls for each short pause.
+        paused = true;
+    }
+
+    @Override
+    public void resumeInput() {
+        if (!paused) {
+            return;
+        }
+        paused = false;
+        if (!offerQueued) {
+            offerQueued = true;
+            loop.atTurnEnd(this::offerHeld);
+        }
+    }
+
+    private void offerHeld() {
+        offerQueued = false;
+        offer(null);
+        if (state == State.OPEN && !paused) {
+            if (inputEnded) {
+                endOfInput();
+            } else {
+                channel.config().setAutoRead(true);
+            }
+        }
+    }
+
+    private void offer(@Nullable ByteBuf more) {
+        if (state != State.OPEN || paused) {
+            return;
+        }
+        try {
+            if (more == null) {
+                input.offerHeld(handler);
+            } else {
+                input.offer(more, handler);
+            }
+        } catch (MalformedException e) {
+            closeAndTell(Reasons.of(e));
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf more = (ByteBuf) message;
+        try {
+            if (!loop.running()) {
+                return;
+            }
+            if (state == State.OPEN && !paused) {
+                offer(more);
+            } else if (state == State.OPEN) {
+                input.hold(more);
+                channel.config().setAutoRead(false);
+            } else if (state == State.SHAKING_HANDS) {
+                input.hold(more);
+                if (input.size() > MAX_HANDSHAKE_INPUT_BYTES) {
+                    lost("too much input during the handshake");
+                }
+            }
+        } catch (Throwable t) {
+            loop.halt(t);
+        } finally {
+            more.release();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            loop.atTurnEnd(this::endOfInput);
+        }
+    }
+
+    /** A paused link stays open, so that {@code echo ruok | nc -N} gets an answer that takes more than a turn. */
+    private void endOfInput() {
+        if (state == State.SHAKING_HANDS) {
+            lost("closed by the other end during the handshake");
+        } else if (state == State.CLOSING) {
+            queueFlush();
+        } else if (!paused && !offerQueued) {
+            closeAndTell("closed by the other end");
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        // A write can raise this, and the handler is never called back during its own call.
+        loop.execute(() -> lost(Reasons.of(cause)));
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        loop.execute(() -> lost("closed by the other end"));
+    }
+
+    private void closeAndTell(String reason) {
+        if (state == State.OPEN) {
+            close();
+            handler.closed(reason);
+        }
+    }
+
+    private void lost(String reason) {
+        State before = state;
+        if (before == State.CLOSED) {
+            return;
+        }
+        state = State.CLOSED;
+        cancelDeadline();
+        input.clear();
+        channel.close();
+        if (before == State.OPEN || (before == State.SHAKING_HANDS && dialled)) {
+            handler.closed(reason);
+        } else if (before == State.SHAKING_HANDS) {
+            loop.refusals.note(remoteAddress, reason);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (state == State.OPEN) {
+            state = State.CLOSING;
+            deadline = loop.after(LINGER_MILLIS, () -> lost("closed"));
+            queueFlush();
+        }
+    }
+
+    /** Closing a socket that has unread input resets it, which can destroy output that the other end has not read. */
+    private void finishClosing() {
+        if (inputEnded || !everWrote || channel.pipeline().get(SslHandler.class) != null) {
+            lost("closed");
+        } else if (!channel.isOutputShutdown()) {
+            input.clear();
+            channel.config().setAutoRead(true);
+            channel.shutdownOutput();
+        }
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel();
+            deadline = null;
+        }
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return remoteAddress;
+    }
+
+    @Override
+    public @Nullable X509Certificate peerCertificate() {
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        try {
+            return tls == null
+                    ? null
+                    : (X509Certificate) tls.engine().getSession().getPeerCertificates()[0];
+        } catch (SSLPeerUnverifiedException e) {
+            return null;
+        }
+    }
+}

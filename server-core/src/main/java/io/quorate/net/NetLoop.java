@@ -1,0 +1,188 @@
+package io.quorate.net;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import io.netty.util.concurrent.Future;
+import io.quorate.host.Loop;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The replica thread. A turn is: wait for input, read each ready socket once, run due timers and tasks from other
+ * threads, run the turn-end tasks, write each socket once. An exception from any of them ends the loop at once, with
+ * nothing more sent.
+ */
+public final class NetLoop implements Loop, Executor, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NetLoop.class);
+    private static final long WAIT_FOR_WORK = 0;
+    private static final long DO_NOT_WAIT = -1;
+
+    final Transport transport;
+    final Buffers buffers = new Buffers();
+    final Refusals refusals = new Refusals(this);
+    final Resolver resolver;
+
+    private final ManualIoEventLoop events;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final long originNanos = System.nanoTime();
+    private final ArrayDeque<Runnable> turnEnd = new ArrayDeque<>();
+    private List<NetLink> written = new ArrayList<>();
+    private List<NetLink> flushing = new ArrayList<>();
+    private boolean clockRead;
+    private long nowMillis;
+    private boolean running = true;
+    private boolean closing;
+    private @Nullable Throwable failure;
+
+    /** Starts a thread of this name. */
+    public NetLoop(String name, Transport transport) {
+        this.transport = transport;
+        resolver = new Resolver(name);
+        Thread thread = new FastThreadLocalThread(this::run, name);
+        events = new ManualIoEventLoop(thread, transport.ioHandler());
+        thread.start();
+    }
+
+    @Override
+    public long nowMillis() {
+        if (!clockRead) {
+            clockRead = true;
+            nowMillis = (System.nanoTime() - originNanos) / 1_000_000;
+        }
+        return nowMillis;
+    }
+
+    @Override
+    public long wallMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public Timer after(long delayMillis, Runnable task) {
+        Runnable due = () -> {
+            // A reading from earlier in this turn could lie before the deadline.
+            clockRead = false;
+            guarded(task);
+        };
+        Future<?> scheduled = events.schedule(due, delayMillis, TimeUnit.MILLISECONDS);
+        return () -> scheduled.cancel(false);
+    }
+
+    @Override
+    public void atTurnEnd(Runnable task) {
+        turnEnd.add(task);
+    }
+
+    /** Runs {@code task} on the loop, from any thread. It is dropped if the loop has ended. */
+    @Override
+    public void execute(Runnable task) {
+        try {
+            events.execute(() -> guarded(task));
+        } catch (RejectedExecutionException e) {
+            LOG.debug("A task came after the loop had ended", e);
+        }
+    }
+
+    /** Asks the loop a question, from any thread. An exception fails the answer, and does not end the loop. */
+    public <T> CompletableFuture<T> ask(Supplier<T> question) {
+        return CompletableFuture.supplyAsync(question, this);
+    }
+
+    /** Ends the loop for a reason found on any thread. */
+    public void fail(Throwable cause) {
+        execute(() -> halt(cause));
+    }
+
+    /** Completes, with the failure if there was one, once every socket is closed. */
+    public CompletableFuture<Void> ended() {
+        return ended;
+    }
+
+    /** Finishes the turn, closes every socket without telling its handler, and waits. Not for the loop's own thread. */
+    @Override
+    public void close() {
+        execute(() -> closing = true);
+        ended.exceptionally(failure -> null).join();
+    }
+
+    EventLoop events() {
+        return events;
+    }
+
+    boolean running() {
+        return running;
+    }
+
+    void flushAtTurnEnd(NetLink link) {
+        written.add(link);
+    }
+
+    void guarded(Runnable task) {
+        try {
+            if (running) {
+                task.run();
+            }
+        } catch (Throwable t) {
+            halt(t);
+        }
+    }
+
+    void halt(Throwable cause) {
+        if (running) {
+            running = false;
+            failure = cause;
+        }
+    }
+
+    private void run() {
+        try {
+            while (running && !closing) {
+                turn();
+            }
+        } catch (Throwable t) {
+            halt(t);
+        }
+        running = false;
+        try {
+            resolver.close();
+            Future<?> terminated = events.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+            while (!terminated.isDone()) {
+                events.runNow();
+            }
+        } finally {
+            if (failure == null) {
+                ended.complete(null);
+            } else {
+                ended.completeExceptionally(failure);
+            }
+        }
+    }
+
+    private void turn() {
+        clockRead = false;
+        events.run(turnEnd.isEmpty() && written.isEmpty() ? WAIT_FOR_WORK : DO_NOT_WAIT);
+        while (running && !turnEnd.isEmpty()) {
+            turnEnd.remove().run();
+        }
+        List<NetLink> links = written;
+        written = flushing;
+        flushing = links;
+        for (int i = 0; running && i < links.size(); i++) {
+            links.get(i).endTurn();
+        }
+        for (int i = 0; running && i < links.size(); i++) {
+            links.get(i).reportDrained();
+        }
+        links.clear();
+    }
+}
