@@ -13,7 +13,7 @@ public enum Setting {
     KEY_STORE_PASSWORD_FILE("FILE", null, "Holds the key store's password."),
     DIGEST_FILE("FILE", null, "Holds USER:PASSWORD for digest authentication."),
     JAAS_FILE("FILE", null, "A JAAS file with a Client section, for SASL."),
-    ADMIN_PORT("[ID=]PORT[,...]", null, "Where Apache nodes have their AdminServer."),
+    ADMIN_PORT("[ID=]PORT[,...]", null, "Apache nodes' AdminServer; https:PORT for TLS."),
     CONNECT_TIMEOUT("TIME", null, "How long to wait for a client session (default 10s).");
 
     private final @Nullable String label;

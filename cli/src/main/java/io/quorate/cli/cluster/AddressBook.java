@@ -1,0 +1,66 @@
+package io.quorate.cli.cluster;
+
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Membership;
+import io.quorate.membership.MembershipException;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+
+/**
+ * The members of a cluster and the client ports on which they were last found. A copy on disk finds the others when
+ * the one address that was given is down, and names Apache's nodes when they have no quorum and so say nothing.
+ */
+record AddressBook(Membership membership, Map<Long, Endpoint> clients) {
+    static final AddressBook EMPTY = new AddressBook(Membership.NONE, Map.of());
+
+    /** The copy is only a hint, so one that cannot be read counts as empty. */
+    static AddressBook load(Path file) {
+        Properties saved = new Properties();
+        try (Reader in = Files.newBufferedReader(file)) {
+            saved.load(in);
+            Membership membership = Membership.parse(saved.getProperty("config", ""));
+            Map<Long, Endpoint> clients = new HashMap<>();
+            for (long id : membership.members().keySet()) {
+                String client = saved.getProperty("client." + id);
+                if (client != null) {
+                    clients.put(id, Endpoint.parse(client));
+                }
+            }
+            return new AddressBook(membership, clients);
+        } catch (IOException | MembershipException | IllegalArgumentException e) {
+            return EMPTY;
+        }
+    }
+
+    void save(Path file) {
+        Properties saved = new Properties();
+        saved.setProperty("config", membership.text());
+        clients.forEach((id, client) -> saved.setProperty("client." + id, client.toString()));
+        try {
+            Files.createDirectories(file.getParent());
+            Path draft = file.resolveSibling("draft-" + System.nanoTime());
+            try (Writer out = Files.newBufferedWriter(draft)) {
+                saved.store(out, null);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException readOnlyHome) {
+            // Looking at a cluster must work from an account that can write nowhere.
+        }
+    }
+
+    /** Records' own equals takes long to link, and this is on the path of every command. */
+    String fingerprint() {
+        StringBuilder text = new StringBuilder(membership.text());
+        for (long id : membership.members().keySet()) {
+            text.append(' ').append(clients.get(id));
+        }
+        return text.toString();
+    }
+}

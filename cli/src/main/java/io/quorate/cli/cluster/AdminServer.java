@@ -1,0 +1,94 @@
+package io.quorate.cli.cluster;
+
+import io.quorate.cli.context.Setting;
+import io.quorate.cli.context.Target;
+import io.quorate.cli.context.Tls;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Json;
+import io.quorate.membership.Endpoint;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Apache's AdminServer, which answers what the whitelist forbids. It is asked only where {@code --admin-port} says. */
+public final class AdminServer {
+    private static final int MAX_REPLY_BYTES = 16 << 20;
+    private static final Pattern ENTRY = Pattern.compile("(?:([0-9]{1,18})=)?(https:)?([0-9]{1,5})");
+
+    private final Endpoint address;
+    private final Http http;
+
+    private AdminServer(Endpoint address, Http http) {
+        this.address = address;
+        this.http = http;
+    }
+
+    /** Null if the target names no port for this node. */
+    public static @Nullable AdminServer of(Target target, long id, String host) {
+        String ports = target.get(Setting.ADMIN_PORT);
+        AdminServer found = null;
+        for (String text : ports == null ? new String[0] : ports.split(",", -1)) {
+            Matcher entry = ENTRY.matcher(text.strip());
+            if (!entry.matches() || Integer.parseInt(entry.group(3)) > 65_535) {
+                throw CliException.usage("--admin-port: '" + text + "' is not [ID=][https:]PORT");
+            }
+            if (entry.group(1) == null ? found == null : Long.parseLong(entry.group(1)) == id) {
+                Endpoint address = new Endpoint(host, Integer.parseInt(entry.group(3)));
+                boolean tls = entry.group(2) != null;
+                found = new AdminServer(
+                        address, new Http(address, tls ? Tls.context(target).getSocketFactory() : null, null));
+            }
+        }
+        return found;
+    }
+
+    /** The fields of a command's reply, without {@code command} and {@code error}. */
+    public Map<String, Object> ask(String command, Duration timeout) throws IOException, InterruptedException {
+        try {
+            return Background.await(Background.start(() -> fetch(command, timeout)), timeout);
+        } catch (IOException e) {
+            throw new IOException("the AdminServer at " + address + ": " + Network.describe(e), e);
+        }
+    }
+
+    /** The same for a flat reply, with every value as text. */
+    Map<String, String> askFlat(String command, Duration timeout) throws IOException, InterruptedException {
+        Map<String, String> fields = new LinkedHashMap<>();
+        ask(command, timeout).forEach((key, value) -> fields.put(key, value.toString()));
+        return fields;
+    }
+
+    private Map<String, Object> fetch(String command, Duration timeout) throws IOException {
+        Http.Reply reply = http.send("/commands/" + command, null, timeout);
+        byte[] body = reply.readAtMost(MAX_REPLY_BYTES);
+        if (reply.status() != HttpURLConnection.HTTP_OK) {
+            throw new IOException("HTTP status " + reply.status());
+        }
+        Map<String, Object> fields = new LinkedHashMap<>();
+        object(body).forEach((key, value) -> {
+            if (value != null && !key.equals("command")) {
+                fields.put(key.toString(), value);
+            }
+        });
+        if (fields.containsKey("error")) {
+            throw new IOException(String.valueOf(fields.get("error")));
+        }
+        return fields;
+    }
+
+    private static Map<?, ?> object(byte[] json) throws IOException {
+        try {
+            if (Json.read(json) instanceof Map<?, ?> object) {
+                return object;
+            }
+        } catch (IOException e) {
+            throw new IOException("the reply is not JSON", e);
+        }
+        throw new IOException("the reply is not a JSON object");
+    }
+}

@@ -1,0 +1,223 @@
+package io.quorate.cli.cluster;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.context.Setting;
+import io.quorate.cli.context.Target;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Text;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster as a command follows it: found from one address, and still found when that node is down or has left. */
+public final class Cluster {
+    /** How long a node has to reach the zxid at which its leader was seen, before it counts as behind. */
+    private static final long CATCH_UP_NANOS = 400_000_000;
+
+    /** Reading the members through a session costs the cluster two transactions, so a watcher does it sparingly. */
+    private static final long MEMBERS_MAX_AGE_NANOS = 5_000_000_000L;
+
+    private final Target target;
+    private final Prober prober;
+    private final Path bookFile;
+    private final Map<Endpoint, Long> aliases = new HashMap<>();
+    private AddressBook book = AddressBook.EMPTY;
+    private long membersDueNanos = System.nanoTime();
+
+    public Cluster(Target target, Path home) {
+        this.target = target;
+        this.prober = new Prober(target);
+        String servers = Text.list(target.servers());
+        String name = servers.replaceAll("[^A-Za-z0-9.]+", "-");
+        this.bookFile = home.resolve("clusters")
+                .resolve(name.substring(0, Math.min(name.length(), 100)) + "-"
+                        + Integer.toHexString(servers.hashCode()));
+    }
+
+    public static Cluster of(Invocation invocation) throws IOException {
+        return new Cluster(invocation.target(), invocation.home());
+    }
+
+    public Target target() {
+        return target;
+    }
+
+    public FourLetterWords words() {
+        return prober.words();
+    }
+
+    /** Asks every node at once. Nodes that do not answer are in the view as unreachable. */
+    public ClusterView observe() throws InterruptedException {
+        boolean membersDue = System.nanoTime() - membersDueNanos >= 0;
+        Survey survey = new Survey(prober, target.tls(), membersDue);
+        book.clients().forEach(survey::ask);
+        aliases.forEach((address, id) -> survey.ask(id, address));
+        target.servers().forEach(survey::ask);
+        Collection<NodeReport> reports = survey.finish();
+        AddressBook known = book.clients().isEmpty() ? AddressBook.load(bookFile) : book;
+        Membership members = ClusterView.newestMembership(reports);
+        if (members == null && book.clients().isEmpty()) {
+            known.clients().forEach(survey::ask);
+            Collection<NodeReport> recalled = survey.finish();
+            members = ClusterView.newestMembership(recalled);
+            if (members == null || stillIncludesTarget(known, members)) {
+                reports = recalled;
+            } else {
+                members = null;
+                known = AddressBook.EMPTY;
+            }
+        }
+        if (members != null && membersDue) {
+            membersDueNanos = System.nanoTime() + MEMBERS_MAX_AGE_NANOS;
+        }
+        for (NodeReport report : reports) {
+            if (report.serving()
+                    && report.id() != NodeReport.UNIDENTIFIED
+                    && report.address() != null
+                    && isNamed(report.address())) {
+                aliases.put(report.address(), report.id());
+            }
+        }
+        List<NodeReport> worthShowing = new ArrayList<>(reports);
+        worthShowing.removeIf(report ->
+                report.id() == NodeReport.UNIDENTIFIED && report.address() != null && survey.guessed(report.address()));
+        ClusterView view = refine(ClusterView.of(members == null ? known.membership() : members, worthShowing));
+        remember(view, known);
+        return view;
+    }
+
+    private boolean isNamed(Endpoint address) {
+        return target.servers().contains(address);
+    }
+
+    /** The same, and certain to have the members as they are now. */
+    public ClusterView observeAfresh() throws InterruptedException {
+        membersDueNanos = System.nanoTime();
+        return observe();
+    }
+
+    /** Addresses from an earlier day may belong to another cluster by now. */
+    private boolean stillIncludesTarget(AddressBook recalled, Membership current) {
+        return recalled.clients().entrySet().stream().anyMatch(entry -> {
+            Member then = recalled.membership().member(entry.getKey());
+            Member now = current.member(entry.getKey());
+            return then != null
+                    && now != null
+                    && then.election().equals(now.election())
+                    && target.servers().stream().anyMatch(server -> Network.same(server, entry.getValue()));
+        });
+    }
+
+    /** Nodes answer at different instants, so one that seems behind its leader is asked again. */
+    private ClusterView refine(ClusterView view) throws InterruptedException {
+        Map<Long, Future<NodeReport>> again = new HashMap<>();
+        for (NodeReport node : view.nodes()) {
+            if (view.behind(node) || (target.get(Setting.ADMIN_PORT) != null && node.serving())) {
+                again.put(node.id(), Background.start(() -> prober.addMetrics(catchUp(view, node))));
+            }
+        }
+        List<NodeReport> nodes = new ArrayList<>();
+        for (NodeReport node : view.nodes()) {
+            Future<NodeReport> later = again.get(node.id());
+            try {
+                nodes.add(later == null ? node : Background.await(later, Prober.TIMEOUT.multipliedBy(4)));
+            } catch (IOException e) {
+                nodes.add(node);
+            }
+        }
+        return new ClusterView(view.membership(), view.standalone(), List.copyOf(nodes), view.outsiders());
+    }
+
+    private NodeReport catchUp(ClusterView view, NodeReport first) throws InterruptedException {
+        long start = System.nanoTime();
+        NodeReport node = first;
+        for (int pause = 0;
+                view.behind(node) && first.address() != null && System.nanoTime() - start < CATCH_UP_NANOS;
+                pause += 25) {
+            Thread.sleep(pause);
+            NodeReport later = prober.ask(first.address());
+            if (later.id() != NodeReport.UNIDENTIFIED && later.id() != first.id()) {
+                break;
+            }
+            node = later.identified(first.id(), later.membership());
+        }
+        return node;
+    }
+
+    private void remember(ClusterView view, AddressBook known) {
+        if (view.standalone() || view.nodes().isEmpty()) {
+            return;
+        }
+        Map<Long, Endpoint> clients = new HashMap<>();
+        for (NodeReport node : view.nodes()) {
+            // A failed guess is not kept, since it would be taken for knowledge next time.
+            Endpoint address = node.serving() || node.view() != null
+                    ? node.address()
+                    : known.clients().get(node.id());
+            if (address != null && !clients.containsValue(address)) {
+                clients.put(node.id(), address);
+            }
+        }
+        book = new AddressBook(view.membership(), clients);
+        if (!book.fingerprint().equals(known.fingerprint())) {
+            book.save(bookFile);
+        }
+    }
+
+    /** What is at one client address now, member or not. An Apache node may come back unidentified. */
+    public NodeReport ask(Endpoint address) {
+        return prober.ask(address);
+    }
+
+    /** The target for a session that must outlive any one node: every known member, and no chroot. */
+    public Target sessionTarget(ClusterView view) {
+        Set<Endpoint> servers = new LinkedHashSet<>();
+        for (NodeReport node : view.nodes()) {
+            if (node.address() != null && node.serving()) {
+                servers.add(node.address());
+            }
+        }
+        String list = Text.list(servers.isEmpty() ? target.servers() : servers);
+        return target.with(Map.of(Setting.SERVER, list.replace(" ", "")));
+    }
+
+    /** The means of acting on a node: its agent if it has one, or else what Apache offers. */
+    public Node node(NodeReport report) throws IOException {
+        AgentClient agent = agent(report);
+        return agent == null ? new ApacheNode(this, report) : new AgentNode(agent, report);
+    }
+
+    /** Null if the node is Apache's, is down, or runs without an agent. */
+    public @Nullable AgentClient agent(NodeReport report) throws IOException {
+        NodeView.Peer self = report.self();
+        if (self == null || self.agent() == null || report.address() == null) {
+            return null;
+        }
+        return AgentClient.of(
+                target, report.id(), report.address().host(), Endpoint.parse(self.agent()), self.agentTls());
+    }
+
+    /** The view, or a failure if it does not even show who the members are. */
+    public ClusterView observeMembers() throws InterruptedException {
+        ClusterView view = observeAfresh();
+        if (view.nodes().isEmpty()) {
+            List<String> reasons = view.outsiders().stream()
+                    .map(node -> node.address() + ": " + node.problem())
+                    .toList();
+            throw CliException.failed("cannot find the cluster's members (" + String.join("; ", reasons) + ")");
+        }
+        return view;
+    }
+}

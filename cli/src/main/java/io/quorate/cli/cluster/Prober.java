@@ -1,0 +1,113 @@
+package io.quorate.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quorate.agent.api.Api;
+import io.quorate.cli.context.ClientSession;
+import io.quorate.cli.context.Setting;
+import io.quorate.cli.context.Target;
+import io.quorate.cli.output.CliException;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Membership;
+import io.quorate.membership.MembershipException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs;
+
+/** Asks one address who is there and how it is. For any thread. */
+final class Prober {
+    /** Short enough that a frozen node costs a whole command less than two seconds. */
+    static final Duration TIMEOUT = Duration.ofMillis(1500);
+
+    private final Target target;
+    private final FourLetterWords words;
+
+    /** Apache logs a stack trace for each unknown word, so a server that is known to be Apache's is spared ours. */
+    private final Map<Endpoint, String> apacheBanners = new ConcurrentHashMap<>();
+
+    Prober(Target target) {
+        this.target = target;
+        this.words = new FourLetterWords(target);
+    }
+
+    FourLetterWords words() {
+        return words;
+    }
+
+    NodeReport ask(Endpoint address) {
+        try {
+            String banner = apacheBanners.get(address);
+            String srvr = banner == null ? "" : words.ask(address, "srvr", TIMEOUT);
+            if (banner == null || !srvr.startsWith(banner)) {
+                String qrte = words.ask(address, Api.DISCOVERY_WORD, TIMEOUT);
+                if (qrte.startsWith("{")) {
+                    apacheBanners.remove(address);
+                    return Replies.quorate(address, qrte);
+                }
+                srvr = words.ask(address, "srvr", TIMEOUT);
+            }
+            return apache(address, srvr);
+        } catch (IOException e) {
+            return NodeReport.unreachable(NodeReport.UNIDENTIFIED, address, Network.describe(e));
+        }
+    }
+
+    private NodeReport apache(Endpoint address, String srvr) throws IOException {
+        if (srvr.isEmpty()) {
+            throw new IOException("it closed the connection: a TLS port (see --tls), or over maxClientCnxns");
+        }
+        if (FourLetterWords.notServing(srvr)) {
+            return Replies.apacheLooking(address, "running, but not serving");
+        }
+        if (FourLetterWords.notWhitelisted(srvr)) {
+            throw new IOException("running, but srvr is not whitelisted: add 4lw.commands.whitelist=srvr,mntr,conf");
+        }
+        NodeReport report =
+                Replies.apache(address, srvr, words.ask(address, "mntr", TIMEOUT), words.ask(address, "conf", TIMEOUT));
+        apacheBanners.put(address, srvr.lines().findFirst().orElseThrow());
+        return report;
+    }
+
+    /**
+     * Learns the id and the members of an Apache node that does not answer {@code conf}. A session can read the
+     * members, and its id starts with the low byte of the id of the server that made it.
+     */
+    NodeReport identify(NodeReport node) throws InterruptedException {
+        Target alone =
+                target.with(Map.of(Setting.SERVER, String.valueOf(node.address()), Setting.CONNECT_TIMEOUT, "3s"));
+        try (ClientSession session = ClientSession.open(alone)) {
+            byte[] config = session.client().getData(ZooDefs.CONFIG_NODE, false, null);
+            Membership members = Membership.parse(new String(config, UTF_8));
+            long lowByte = session.client().getSessionId() >>> 56;
+            List<Long> ids = members.members().keySet().stream()
+                    .filter(id -> (id & 0xff) == lowByte)
+                    .toList();
+            return node.identified(ids.size() == 1 ? ids.get(0) : node.id(), members);
+        } catch (IOException | KeeperException | CliException | MembershipException e) {
+            return node.with(node.metrics(), "its members cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Adds the metrics that {@code mntr} would have given, if there is an AdminServer to ask. */
+    NodeReport addMetrics(NodeReport node) throws InterruptedException {
+        Endpoint address = node.address();
+        AdminServer admin = address == null || !node.notWhitelisted().contains("mntr")
+                ? null
+                : AdminServer.of(target, node.id(), address.host());
+        if (admin == null) {
+            return node;
+        }
+        try {
+            Map<String, String> metrics = new HashMap<>(node.metrics());
+            metrics.putAll(admin.askFlat("monitor", TIMEOUT));
+            return node.with(Map.copyOf(metrics), node.problem());
+        } catch (IOException e) {
+            return node.with(node.metrics(), e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.quorate.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.cli.cluster.NodeReport.State;
+import io.quorate.cli.output.Json;
+import io.quorate.cli.output.Text;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Membership;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the replies to four-letter words into reports. Whatever does not parse is an {@link IOException}. */
+final class Replies {
+    private static final Map<String, String> SRVR_METRICS = Map.of(
+            "Received", "packets_received",
+            "Sent", "packets_sent",
+            "Connections", "num_alive_connections",
+            "Outstanding", "outstanding_requests",
+            "Node count", "znode_count");
+
+    private Replies() {}
+
+    static NodeReport quorate(Endpoint address, String qrte) throws IOException {
+        try {
+            NodeView view = Json.read(qrte.getBytes(UTF_8), NodeView.class);
+            validate(view);
+            return new NodeReport(
+                    view.id(),
+                    address,
+                    view.serving() ? State.valueOf(view.state().toUpperCase(Locale.ROOT)) : State.LOOKING,
+                    view.version(),
+                    hex(view.zxid()),
+                    view.standalone() ? Membership.NONE : Membership.parse(view.config()),
+                    problem(view),
+                    metrics(view.load()),
+                    List.of(),
+                    view);
+        } catch (IOException | RuntimeException e) {
+            throw new IOException("its description of itself cannot be read", e);
+        }
+    }
+
+    /** Whatever is read from the view later must be there, and parse. */
+    private static void validate(NodeView view) {
+        Objects.requireNonNull(view.jvm().startId());
+        Objects.requireNonNull(view.settings());
+        List.copyOf(view.learners());
+        if (view.pendingConfig() != null) {
+            Membership.parse(view.pendingConfig());
+        }
+        for (NodeView.Peer peer : view.members()) {
+            Objects.requireNonNull(peer.host());
+            for (String address : new String[] {peer.client(), peer.secureClient(), peer.agent()}) {
+                if (address != null) {
+                    Endpoint.parse(address);
+                }
+            }
+        }
+    }
+
+    private static @Nullable String problem(NodeView view) {
+        if (view.stalledMillis() > 0) {
+            return "stalled for " + Text.duration(Duration.ofMillis(view.stalledMillis()));
+        }
+        if (view.stopping()) {
+            return "stopping";
+        }
+        return view.serving() ? null : view.phase() + ": waiting for " + view.waitingFor();
+    }
+
+    private static Map<String, String> metrics(NodeView.Load load) {
+        Map<String, String> metrics = new HashMap<>();
+        metrics.put("num_alive_connections", Long.toString(load.connections()));
+        metrics.put("outstanding_requests", Long.toString(load.outstanding()));
+        metrics.put("packets_received", Long.toString(load.received()));
+        metrics.put("packets_sent", Long.toString(load.sent()));
+        metrics.put("avg_latency", Double.toString(load.avgLatencyMillis()));
+        metrics.put("max_latency", Long.toString(load.maxLatencyMillis()));
+        metrics.put("znode_count", Long.toString(load.znodes()));
+        metrics.put("approximate_data_size", Long.toString(load.dataBytes()));
+        metrics.put("ephemerals_count", Long.toString(load.ephemerals()));
+        metrics.put("global_sessions", Long.toString(load.sessions()));
+        metrics.put("watch_count", Long.toString(load.watches()));
+        return Map.copyOf(metrics);
+    }
+
+    static NodeReport apacheLooking(Endpoint address, String problem) {
+        return new NodeReport(
+                NodeReport.UNIDENTIFIED, address, State.LOOKING, null, null, null, problem, Map.of(), List.of(), null);
+    }
+
+    static NodeReport apache(Endpoint address, String srvr, String mntr, String conf) throws IOException {
+        try {
+            Map<String, String> stats = FourLetterWords.fields(srvr, ':');
+            String mode = stats.getOrDefault("Mode", "");
+            Map<String, String> settings = FourLetterWords.fields(conf, '=');
+            List<String> declined = new ArrayList<>();
+            for (String reply : List.of(mntr, conf)) {
+                if (FourLetterWords.notWhitelisted(reply)) {
+                    declined.add(reply.substring(0, 4));
+                }
+            }
+            boolean standalone = mode.equals("standalone");
+            return new NodeReport(
+                    standalone ? 0 : Long.parseLong(settings.getOrDefault("serverId", "" + NodeReport.UNIDENTIFIED)),
+                    address,
+                    state(mode),
+                    version(srvr),
+                    hex(stats.getOrDefault("Zxid", "")),
+                    standalone ? Membership.NONE : membership(conf),
+                    mode.equals("read-only") ? "read-only: it has no leader" : null,
+                    metrics(stats, mntr),
+                    List.copyOf(declined),
+                    null);
+        } catch (RuntimeException e) {
+            throw new IOException("it does not answer as a ZooKeeper server does", e);
+        }
+    }
+
+    /** {@code 3.9.6} from {@code Zookeeper version: 3.9.6-<commit>, built on ...}. */
+    static String version(String srvr) {
+        String line = FourLetterWords.fields(srvr, ':').getOrDefault("Zookeeper version", "");
+        return line.split(",", 2)[0].replaceFirst("-[0-9a-f]{7,}.*|--?[0-9]*$", "");
+    }
+
+    private static State state(String mode) {
+        return switch (mode) {
+            case "leader", "standalone" -> State.LEADING;
+            case "follower" -> State.FOLLOWING;
+            case "observer" -> State.OBSERVING;
+            case "read-only" -> State.LOOKING;
+            default -> throw new IllegalArgumentException("unknown mode");
+        };
+    }
+
+    private static @Nullable Membership membership(String conf) {
+        String[] halves = conf.split("membership: *\n", 2);
+        return halves.length < 2 ? null : Membership.parse(halves[1]);
+    }
+
+    private static Map<String, String> metrics(Map<String, String> stats, String mntr) {
+        Map<String, String> metrics = new HashMap<>();
+        SRVR_METRICS.forEach((label, key) -> metrics.put(key, stats.getOrDefault(label, "")));
+        String[] latency = stats.getOrDefault("Latency min/avg/max", "").split("/", -1);
+        if (latency.length == 3) {
+            metrics.put("avg_latency", latency[1]);
+            metrics.put("max_latency", latency[2]);
+        }
+        FourLetterWords.fields(mntr, '\t')
+                .forEach((key, value) -> metrics.put(key.startsWith("zk_") ? key.substring(3) : key, value));
+        return Map.copyOf(metrics);
+    }
+
+    private static long hex(String zxid) {
+        return Long.parseUnsignedLong(zxid.substring("0x".length()), 16);
+    }
+}

@@ -1,0 +1,155 @@
+package io.quorate.cli.cluster;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One round of asking: all known addresses at once, and each further one as soon as an answer mentions it. */
+final class Survey {
+    /** Bounds what the sockets' own timeouts do not, such as a name look-up. */
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(8);
+
+    private static final int MAX_ADDRESSES = 1024;
+
+    private final Prober prober;
+    private final boolean tls;
+    private final AtomicBoolean membersWanted;
+    private final Map<Endpoint, Long> expected = new HashMap<>();
+    private final Set<Endpoint> outstanding = new LinkedHashSet<>();
+    private final Map<Endpoint, NodeReport> reports = new LinkedHashMap<>();
+    private final Set<Endpoint> guesses = new LinkedHashSet<>();
+    private final BlockingQueue<NodeReport> answers = new LinkedBlockingQueue<>();
+
+    /** With {@code membersWanted} it opens a session, if nothing else gives an Apache cluster's members. */
+    Survey(Prober prober, boolean tls, boolean membersWanted) {
+        this.prober = prober;
+        this.tls = tls;
+        this.membersWanted = new AtomicBoolean(membersWanted);
+    }
+
+    /** Asks at an address where a member is known to be. */
+    void ask(long id, Endpoint address) {
+        expected.putIfAbsent(address, id);
+        ask(address);
+    }
+
+    void ask(Endpoint address) {
+        if (reports.containsKey(address)
+                || reports.size() + outstanding.size() >= MAX_ADDRESSES
+                || !outstanding.add(address)) {
+            return;
+        }
+        boolean anonymous = !expected.containsKey(address) || guesses.contains(address);
+        var unused = Background.start(() -> answers.add(report(address, anonymous)));
+    }
+
+    private NodeReport report(Endpoint address, boolean anonymous) throws InterruptedException {
+        NodeReport report = prober.ask(address);
+        boolean silentOnMembers = report.serving() && report.membership() == null;
+        return silentOnMembers && (membersWanted.getAndSet(false) || anonymous) ? prober.identify(report) : report;
+    }
+
+    /** Waits for all that were asked. Each report has the id that the node gave, or else the one expected there. */
+    Collection<NodeReport> finish() throws InterruptedException {
+        while (!outstanding.isEmpty()) {
+            NodeReport answer = answers.poll(LONGEST_SILENCE.toNanos(), TimeUnit.NANOSECONDS);
+            if (answer == null) {
+                for (Endpoint address : outstanding) {
+                    reports.put(address, NodeReport.unreachable(NodeReport.UNIDENTIFIED, address, "no answer in time"));
+                }
+                outstanding.clear();
+            } else if (answer.address() != null && outstanding.remove(answer.address())) {
+                reports.put(answer.address(), answer);
+                follow(answer, answer.address());
+            }
+        }
+        List<NodeReport> named = new ArrayList<>();
+        reports.forEach((address, report) -> named.add(name(address, report)));
+        return named;
+    }
+
+    private NodeReport name(Endpoint address, NodeReport report) {
+        // A node that serves at a guessed address counts only once it has said who it is.
+        if (report.id() != NodeReport.UNIDENTIFIED || (report.serving() && guesses.contains(address))) {
+            return report;
+        }
+        Long id = expected.get(address);
+        if (id == null) {
+            id = expected.entrySet().stream()
+                    .filter(known -> Network.same(known.getKey(), address))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse(NodeReport.UNIDENTIFIED);
+        }
+        return report.identified(id, report.membership());
+    }
+
+    /** Whether the address was only a guess, so that finding nothing there is not worth a mention. */
+    boolean guessed(Endpoint address) {
+        return guesses.contains(address);
+    }
+
+    private void follow(NodeReport report, Endpoint source) {
+        Map<Long, Endpoint> stated = new HashMap<>();
+        NodeView view = report.view();
+        for (NodeView.Peer peer : view == null ? List.<NodeView.Peer>of() : view.members()) {
+            String client = tls ? peer.secureClient() : peer.client();
+            if (client != null) {
+                String host = peer.id() == report.id() ? source.host() : peer.host();
+                stated.put(peer.id(), Network.on(source.host(), Network.on(host, Endpoint.parse(client))));
+            }
+        }
+        Membership members = report.membership() == null ? Membership.NONE : report.membership();
+        for (Member member : members.members().values()) {
+            if (member.id() == report.id()) {
+                continue;
+            }
+            Endpoint address = stated.get(member.id());
+            if (address == null && !tls && member.client() != null) {
+                address = Network.on(member.host(), member.client());
+            }
+            if (address != null && !sharedWithOthers(address, member, members)) {
+                ask(member.id(), address);
+            } else if (!expected.containsValue(member.id()) && hasHostToItself(member, members)) {
+                guess(member.id(), new Endpoint(member.host(), source.port()));
+            }
+        }
+    }
+
+    /** Where server lines give no client port, every host almost always uses the same one. */
+    private void guess(long id, Endpoint address) {
+        if (!expected.containsKey(address) && !address.wildcard()) {
+            guesses.add(address);
+            ask(id, address);
+        }
+    }
+
+    private static boolean hasHostToItself(Member member, Membership members) {
+        return members.members().values().stream()
+                .noneMatch(other -> other.id() != member.id() && other.host().equals(member.host()));
+    }
+
+    /** As when every line ends in {@code ;127.0.0.1:2181}, which says nothing of how to reach it from here. */
+    private static boolean sharedWithOthers(Endpoint address, Member member, Membership members) {
+        for (Member other : members.members().values()) {
+            if (other.id() != member.id() && address.equals(other.client())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
