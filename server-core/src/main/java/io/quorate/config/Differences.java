@@ -1,0 +1,45 @@
+package io.quorate.config;
+
+/** Settings that Apache obeys and Quorate does not. Where that is safe the node warns, and where not it refuses. */
+final class Differences {
+    private Differences() {}
+
+    static void check(Settings settings) {
+        if (settings.flag("audit.enable", false)) {
+            throw settings.error(
+                    "audit.enable",
+                    "Quorate writes no audit log. 'quorate inspect log' lists every change; remove the key to start");
+        }
+        if (settings.get("oraclePath") != null) {
+            throw settings.error("oraclePath", "Quorate has no oracle for two voters. Add a third voter instead");
+        }
+        if (settings.integer("electionAlg", 3, 0, Integer.MAX_VALUE) != 3) {
+            throw settings.error("electionAlg", "only 3 exists");
+        }
+        for (String prefix : new String[] {"metricsProvider.ssl.", "metricsProvider.httpsPort"}) {
+            if (!settings.withPrefix(prefix).isEmpty()) {
+                throw settings.error(
+                        settings.withPrefix(prefix).firstKey(),
+                        "the metrics port has no TLS. Scrape /metrics on the agent, with agent.tls.certFile");
+            }
+        }
+        warnIf(settings, "forceSync", "no", "ignored: a write is always synced before it is acknowledged");
+        warnIf(settings, "syncEnabled", "false", "ignored: observers always log what they apply");
+        warnIf(settings, "leaderServes", "no", "ignored: clients stay connected whichever node leads");
+        if (settings.get("requireClientAuthScheme") != null) {
+            settings.warn(
+                    "requireClientAuthScheme",
+                    "neither Apache nor Quorate has this setting, so anonymous clients are let in. To keep them out,"
+                            + " set sessionRequireClientSASLAuth=true");
+        }
+        if (!settings.get("connection_throttle_tokens", "0").equals("0")) {
+            settings.warn("connection_throttle_tokens", "ignored: use maxCnxns and maxClientCnxns");
+        }
+    }
+
+    private static void warnIf(Settings settings, String key, String value, String remark) {
+        if (value.equalsIgnoreCase(settings.get(key))) {
+            settings.warn(key, remark);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package io.quorate.config;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Every key that Quorate knows, by its name in zoo.cfg. A name that ends in a dot stands for all that start so. */
+public final class Keys {
+    /** Where Apache looks for a key, and so where it counts. */
+    enum Place {
+        FILE,
+        /** In zoo.cfg, or as {@code -Dzookeeper.KEY}. */
+        EITHER,
+        /** As {@code -DKEY}. */
+        JVM
+    }
+
+    /** What it is for. One that guards something is never passed over, even when misspelt or misplaced. */
+    enum Kind {
+        PLAIN,
+        SECURITY,
+        /** It tunes a part that Quorate does not have. */
+        IGNORED
+    }
+
+    record Known(Place place, Kind kind) {}
+
+    private static final String STORE_AND_PROTOCOL_KEYS = """
+            keyStore.location keyStore.password keyStore.passwordPath keyStore.type trustStore.location
+            trustStore.password trustStore.passwordPath trustStore.type protocol enabledProtocols ciphersuites clientAuth
+            hostnameVerification clientHostnameVerification allowReverseDnsLookup crl ocsp context.supplier.class
+            handshakeDetectionTimeoutMillis""";
+
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)pass(?!wordPath)|pwd|secret(?!File)|token(?!File|s)|digest$");
+    private static final SortedMap<String, Known> ALL = catalogue();
+
+    private Keys() {}
+
+    private static SortedMap<String, Known> catalogue() {
+        SortedMap<String, Known> all = new TreeMap<>();
+        add(all, Place.FILE, Kind.PLAIN, "", """
+                dataDir dataLogDir clientPort clientPortAddress clientPortListenBacklog tickTime initLimit syncLimit
+                minSessionTimeout maxSessionTimeout maxClientCnxns autopurge.snapRetainCount autopurge.purgeInterval
+                standaloneEnabled reconfigEnabled dynamicConfigFile peerType syncEnabled observerMasterPort
+                quorumListenOnAllIPs electionAlg localSessionsEnabled localSessionsUpgradingEnabled oraclePath
+                server. group. weight. metricsProvider.className metricsProvider.httpHost metricsProvider.httpPort""");
+        add(all, Place.FILE, Kind.SECURITY, "", """
+                secureClientPort secureClientPortAddress sslQuorum portUnification sslQuorumReloadCertFiles
+                quorum.auth.enableSasl quorum.auth.learnerRequireSasl quorum.auth.serverRequireSasl
+                quorum.auth.learner.saslLoginContext quorum.auth.server.saslLoginContext
+                quorum.auth.kerberos.servicePrincipal metricsProvider.ssl. metricsProvider.httpsPort""");
+        add(all, Place.EITHER, Kind.PLAIN, "", """
+                4lw.commands.whitelist admin.enableServer admin.serverAddress admin.serverPort admin.commandURL
+                snapCount snapSizeLimitInKb preAllocSize txnLogSizeLimitInKb forceSync fsync.warningthresholdms
+                snapshot.compression.method snapshot.trust.empty digest.enabled closeSessionTxn.enabled
+                serializeLastProcessedZxid.enabled datadir.autocreate db.autocreate extendedTypesEnabled
+                emulate353TTLNodes enforceQuota maxCnxns leaderServes cnxTimeout tcpKeepAlive clientTcpKeepAlive
+                requireClientAuthScheme connection_throttle_tokens skipACL agent.port quorate.clientHoldMillis""");
+        add(all, Place.EITHER, Kind.SECURITY, "", """
+                authProvider. sessionRequireClientSASLAuth enforce.auth.enabled enforce.auth.schemes sasl.serverconfig
+                allowSaslFailedClients superUser superUser. letAnySaslUserDoX ensembleAuthName security.auth_to_local
+                DigestAuthenticationProvider.superDigest DigestAuthenticationProvider.digestAlg
+                DigestAuthenticationProvider.enabled SASLAuthenticationProvider.superPassword
+                X509AuthenticationProvider.superUser kerberos.removeHostFromPrincipal kerberos.removeRealmFromPrincipal
+                kerberos.canonicalizeHostNames client.portUnification client.certReload fips-mode audit.enable
+                ssl.authProvider admin.forceHttps admin.portUnification admin.needClientAuth agent.tokenFile
+                agent.tls.certFile agent.tls.keyFile quorate.sessionSecretFile""");
+        add(all, Place.EITHER, Kind.SECURITY, "ssl.", STORE_AND_PROTOCOL_KEYS);
+        add(all, Place.EITHER, Kind.SECURITY, "ssl.quorum.", STORE_AND_PROTOCOL_KEYS);
+        add(all, Place.JVM, Kind.SECURITY, "", "java.security.auth.login.config");
+        add(all, Place.JVM, Kind.PLAIN, "", """
+                jute.maxbuffer readonlymode.enabled znode.container.checkIntervalMs znode.container.maxPerMinute
+                znode.container.maxNeverUsedIntervalMs""");
+        add(all, Place.EITHER, Kind.IGNORED, "", """
+                serverCnxnFactory globalOutstandingLimit commitLogCount snapshotSizeFactor electionPortBindRetry
+                connectToLearnerMasterLimit quorum.cnxn.threads.size quorumCnxnTimeoutMs multiAddress. jvm.pause.
+                metricsProvider. commitProcessor. nio. netty. fastleader. leader. learner. follower. observer.
+                observerMaster. messageTracker. pathStats. request_throttler. flushDelay maxBatchSize
+                maxWriteQueuePollTime maxResponseCacheSize maxGetChildrenResponseCacheSize largeRequestMaxBytes
+                largeRequestThreshold request_throttle_max_requests request_throttle_stall_time
+                request_throttle_drop_stale request_stale_connection_check request_stale_latency_check
+                throttled_op_wait_time watchManagerName watcherCleanThreshold watcherCleanIntervalInSeconds
+                watcherCleanThreadsNum maxInProcessingDeadWatchers bitHashCacheSize intBufferStartingSizeBytes
+                enableEagerACLCheck forceSnapshotSync leaderConnectDelayDuringRetryMs jute.maxbuffer.extrasize
+                forward_learner_requests_to_commit_processor_disabled admin.idleTimeout admin.httpVersion
+                admin.rateLimiterIntervalInMS admin.snapshot.enabled admin.restore.enabled audit.impl.class
+                IPAuthenticationProvider.usexforwardedfor jaasLoginRenew kinit kerberos.minReLoginTimeMs client.secure
+                clientCnxnSocket sasl.client sasl.client. sasl.clientconfig server.principal server.realm
+                request.timeout jmx. log. root.logger console.threshold""");
+        return Collections.unmodifiableSortedMap(all);
+    }
+
+    private static void add(Map<String, Known> all, Place place, Kind kind, String prefix, String names) {
+        for (String name : names.replace('\n', ' ').split(" ", -1)) {
+            all.put(prefix + name, new Known(place, kind));
+        }
+    }
+
+    public static List<String> names() {
+        return List.copyOf(ALL.keySet());
+    }
+
+    /** Whether the value of a key, known or not, must stay out of messages. */
+    public static boolean isSecret(String name) {
+        return SECRET.matcher(name).find();
+    }
+
+    static @Nullable Known find(String name) {
+        Known key = ALL.get(name);
+        for (int dot = name.lastIndexOf('.'); key == null && dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
+            key = ALL.get(name.substring(0, dot + 1));
+        }
+        return key;
+    }
+
+    static boolean guards(String name) {
+        Known key = find(name);
+        return key != null && key.kind() == Kind.SECURITY;
+    }
+
+    /** The known key that is fewest edits away, whatever the case, if a third of its letters or fewer differ. */
+    static Optional<String> nearest(String name) {
+        String typed = name.toLowerCase(Locale.ROOT);
+        LevenshteinDistance edits = new LevenshteinDistance(Math.min(8, Math.max(2, name.length() / 3)));
+        String last = name.substring(name.lastIndexOf('.') + 1);
+        return ALL.keySet().stream()
+                .map(known -> known.endsWith(".") && name.contains(".") ? known + last : known)
+                .map(known -> Map.entry(known, edits.apply(typed, known.toLowerCase(Locale.ROOT))))
+                .filter(candidate -> candidate.getValue() >= 0)
+                .min(Comparator.comparing(Map.Entry::getValue))
+                .map(Map.Entry::getKey);
+    }
+}

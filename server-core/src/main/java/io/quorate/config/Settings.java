@@ -1,0 +1,150 @@
+package io.quorate.config;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values in force, by their names in zoo.cfg: those of the file, over those of the system properties. A value
+ * that does not parse raises a {@link ConfigException}. Warnings gather here during start-up.
+ */
+public final class Settings {
+    private static final int MAX_SHOWN_CHARS = 120;
+
+    /** A value, and where it was given: a file and line, or a system property. */
+    record Given(String value, String place) {}
+
+    private final Path file;
+    private final SortedMap<String, Given> given = new TreeMap<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    Settings(Path file) {
+        this.file = file;
+    }
+
+    /** Reads zoo.cfg, and refuses keys that would leave something unguarded. */
+    public static Settings read(Path file, Map<String, String> systemProperties) {
+        return SettingsReader.read(PropertiesFile.read(file), systemProperties);
+    }
+
+    @Nullable
+    Given put(String key, Given value) {
+        return given.put(key, value);
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    /** Null if the key is absent or its value is empty. */
+    public @Nullable String get(String key) {
+        Given value = given.get(key);
+        return value == null || value.value().isEmpty() ? null : value.value();
+    }
+
+    public String get(String key, String fallback) {
+        String value = get(key);
+        return value == null ? fallback : value;
+    }
+
+    public String require(String key, String why) {
+        String value = get(key);
+        if (value == null) {
+            throw error(key, "it is not set. " + why);
+        }
+        return value;
+    }
+
+    public boolean flag(String key, boolean fallback) {
+        String value = get(key);
+        if (value != null && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw unreadable(key, value, "is neither true nor false");
+        }
+        return value == null ? fallback : Boolean.parseBoolean(value);
+    }
+
+    public int integer(String key, int fallback, int min, int max) {
+        return (int) number(key, fallback, min, max);
+    }
+
+    /** Decimal, or hexadecimal after {@code 0x}. */
+    public long number(String key, long fallback, long min, long max) {
+        String value = get(key);
+        if (value == null) {
+            return fallback;
+        }
+        long number;
+        try {
+            number = value.startsWith("0x") ? Long.parseLong(value.substring(2), 16) : Long.parseLong(value);
+        } catch (NumberFormatException e) {
+            throw unreadable(key, value, "is not a whole number");
+        }
+        if (number < min || number > max) {
+            throw error(key, number + (number < min ? " is below the least, " + min : " is above the most, " + max));
+        }
+        return number;
+    }
+
+    /** Made absolute from the working directory, as Apache does. */
+    public @Nullable Path path(String key) {
+        String value = get(key);
+        try {
+            return value == null ? null : Path.of(value).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw error(key, "it is not a path that this locale can spell: " + e.getReason());
+        }
+    }
+
+    /** The keys that start with {@code prefix}, whole, and their values. */
+    public SortedMap<String, String> withPrefix(String prefix) {
+        SortedMap<String, String> found = new TreeMap<>();
+        given.subMap(prefix, prefix + Character.MAX_VALUE).forEach((key, value) -> found.put(key, value.value()));
+        return found;
+    }
+
+    /** Everything, fit to be shown. An unknown key may be a misspelt secret, so its value is masked too. */
+    public SortedMap<String, String> masked() {
+        SortedMap<String, String> all = withPrefix("");
+        all.replaceAll((key, value) -> Keys.isSecret(key) || Keys.find(key) == null ? "****" : value);
+        return all;
+    }
+
+    public ConfigException error(String key, String cause) {
+        return new ConfigException(about(key, cause));
+    }
+
+    public void warn(String key, String remark) {
+        warnings.add(about(key, remark));
+    }
+
+    void warn(String remark) {
+        warnings.add(remark);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    private ConfigException unreadable(String key, String value, String cause) {
+        String hint = value.contains("#")
+                ? ". A comment needs a line of its own"
+                : value.startsWith("\"") || value.startsWith("'") ? ". Values take no quotes" : "";
+        return error(key, "'" + shown(value) + "' " + cause + hint);
+    }
+
+    private String about(String key, String text) {
+        Given value = given.get(key);
+        return (value == null ? file : value.place()) + ": " + shown(key) + ": " + text;
+    }
+
+    /** Text from a file, made safe for a terminal. */
+    static String shown(String text) {
+        String start = text.length() > MAX_SHOWN_CHARS ? text.substring(0, MAX_SHOWN_CHARS) + "..." : text;
+        return start.replaceAll("\\p{C}", "?");
+    }
+}

@@ -1,0 +1,138 @@
+package io.quorate.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quorate.config.Keys.Known;
+import io.quorate.config.Keys.Place;
+import io.quorate.config.PropertiesFile.Line;
+import io.quorate.config.Settings.Given;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Merges zoo.cfg with the system properties, and speaks up about keys that would do nothing. */
+final class SettingsReader {
+    private static final String PREFIX = "zookeeper.";
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}\\p{Cc}\\p{Z}&&[^ \\t]]");
+    private static final Pattern GUARDING_FAMILY =
+            Pattern.compile("(?i)^(ssl|quorum\\.auth|enforce\\.auth|agent\\.tls|authProvider)");
+    private static final String NEVER_IGNORED = " A security setting is never ignored: correct it or remove it";
+
+    private final Settings settings;
+    private final Map<String, String> idle = new TreeMap<>();
+
+    private SettingsReader(PropertiesFile file) {
+        settings = new Settings(file.path());
+    }
+
+    static Settings read(PropertiesFile file, Map<String, String> systemProperties) {
+        SettingsReader reader = new SettingsReader(file);
+        new TreeMap<>(systemProperties).forEach(reader::takeProperty);
+        if (file.byteOrderMark()) {
+            reader.settings.warn(file.path() + ": it starts with a byte order mark, so Apache would misread line 1");
+        }
+        Set<String> seen = new HashSet<>();
+        for (Line line : file.lines()) {
+            if (line.key() != null) {
+                reader.takeLine(file.path() + ":" + line.number(), line.key(), line.value(), !seen.add(line.key()));
+            }
+        }
+        reader.idle.forEach(reader::refuseUnlessSet);
+        return reader.settings;
+    }
+
+    private void takeProperty(String property, String value) {
+        boolean prefixed = property.startsWith(PREFIX);
+        String name = prefixed ? property.substring(PREFIX.length()) : property;
+        Known key = Keys.find(name);
+        if (!prefixed && (key == null || key.place() != Place.JVM)) {
+            return;
+        }
+        if (key == null) {
+            unknown("-D" + property, name);
+        } else if (key.place() == Place.FILE) {
+            misplaced("-D" + property, name, "it has no effect as a system property; it belongs in zoo.cfg.");
+        } else if (key.place() == Place.JVM && prefixed) {
+            misplaced("-D" + property, name, "it has no effect with this prefix; write -D" + name + ".");
+        } else {
+            settings.put(name, new Given(value.trim(), "-D" + property));
+        }
+    }
+
+    private void takeLine(String place, String name, String value, boolean repeated) {
+        refuseInvisible(place, name, name);
+        Known key = Keys.find(name);
+        String bare = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : name;
+        if (key == null && Keys.find(bare) != null) {
+            misplaced(place + ": " + name, bare, "it has no effect in zoo.cfg with this prefix; write " + bare + ".");
+            return;
+        }
+        if (key != null && key.place() == Place.JVM) {
+            misplaced(
+                    place + ": " + name, name, "it has no effect in zoo.cfg; add -D" + name + " to QUORATE_JAVA_OPTS.");
+            return;
+        }
+        if (key == null) {
+            unknown(place + ": " + Settings.shown(name), name);
+        } else if (!Keys.isSecret(name)) {
+            refuseInvisible(place, name, value);
+        }
+        Given earlier = settings.put(name, new Given(value, place));
+        if (repeated && earlier != null && !earlier.value().equals(value)) {
+            settings.warn(name, "it overrides another value at " + earlier.place());
+        }
+    }
+
+    private void unknown(String where, String name) {
+        Optional<String> nearest = Keys.nearest(name);
+        String remark = where + ": unknown key."
+                + nearest.map(known -> " Did you mean " + Settings.shown(known) + "?")
+                        .orElse("");
+        if (GUARDING_FAMILY.matcher(name).find() || nearest.filter(Keys::guards).isPresent()) {
+            throw new ConfigException(remark + NEVER_IGNORED);
+        }
+        if (nearest.filter(SettingsReader::decidesTheData).isPresent()) {
+            throw new ConfigException(remark + " Without it the node would not find its data or its peers");
+        }
+        settings.warn(remark);
+    }
+
+    private static boolean decidesTheData(String name) {
+        return name.matches("dataDir|dataLogDir|dynamicConfigFile|server\\.[0-9]+");
+    }
+
+    private void misplaced(String where, String name, String cause) {
+        settings.warn(where + ": " + cause);
+        if (Keys.guards(name)) {
+            idle.put(name, where + ": " + cause);
+        }
+    }
+
+    private void refuseUnlessSet(String name, String remark) {
+        if (settings.get(name) == null) {
+            throw new ConfigException(remark + NEVER_IGNORED);
+        }
+    }
+
+    /** Editors save UTF-8, so that is how a pasted character got here, although the file is read as ISO-8859-1. */
+    private static void refuseInvisible(String place, String name, String text) {
+        String asSaved = new String(text.getBytes(ISO_8859_1), UTF_8);
+        Matcher found = INVISIBLE.matcher(asSaved.contains("\ufffd") ? text : asSaved);
+        if (found.find()) {
+            int character = found.group().codePointAt(0);
+            throw new ConfigException(String.format(
+                    Locale.ROOT,
+                    "%s: %s: the line holds the invisible character U+%04X (%s). Type the line again",
+                    place,
+                    Settings.shown(name.replaceAll("[^ -~]", "")),
+                    character,
+                    Character.getName(character)));
+        }
+    }
+}
