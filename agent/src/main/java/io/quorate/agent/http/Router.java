@@ -1,6 +1,6 @@
 package io.quorate.agent.http;
 
-/** Where the parts of the agent add their routes. Paths match exactly; one that ends in {@code /*} matches a prefix. */
+/** Where the parts of the agent add their routes. Paths match exactly; a last part of {@code *} matches any. */
 public interface Router {
     /** Who may call a route. Whatever reveals a znode, a session or a secret needs the token. */
     enum Access {
