@@ -1,0 +1,31 @@
+package io.quorate.replica;
+
+import io.quorate.tree.DataTree;
+import io.quorate.txn.Txn;
+
+/** The client service as ZAB sees it. It starts out suspended, and outlives the node's roles. */
+public interface Downstream {
+    /**
+     * Applies a committed transaction to the tree, fires its watches and answers its client. Also called while
+     * suspended, just before {@link #resume}, with the history that a new leader has confirmed.
+     */
+    void deliver(Txn txn);
+
+    void synced();
+
+    void revalidated(long session, boolean alive);
+
+    /** The leader is gone. Syncs and revalidations in flight will not be answered; writes may yet be delivered. */
+    void suspend();
+
+    /**
+     * There is a leader, and its history has been delivered.
+     *
+     * @param higherEpoch true if writes that are still unanswered can never commit, so that they may be submitted
+     *     again; false if their fate is unknown
+     */
+    void resume(boolean higherEpoch);
+
+    /** The tree was replaced by an image, which hides what became of writes and watches: every client must go. */
+    void replaceTree(DataTree tree);
+}

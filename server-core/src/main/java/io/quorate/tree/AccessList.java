@@ -1,0 +1,72 @@
+package io.quorate.tree;
+
+import io.quorate.txn.Slice;
+import io.quorate.wire.Acl;
+import io.quorate.wire.Identity;
+import io.quorate.wire.WireWriter;
+import java.util.List;
+
+/** A znode's ACL, both decoded and encoded. Immutable. {@link DataTree#permits} is the permission check. */
+public final class AccessList {
+    public static final AccessList OPEN = new AccessList(Acl.OPEN);
+
+    private final List<Acl> entries;
+    private final byte[] encoded;
+    private final int permsOfAnyone;
+
+    public AccessList(List<Acl> entries) {
+        this.entries = List.copyOf(entries);
+        this.encoded = new WireWriter().writeAcls(entries).toByteArray();
+        int perms = entries.isEmpty() ? Acl.ALL : 0;
+        for (Acl entry : entries) {
+            if (entry.identity().equals(Identity.ANYONE)) {
+                perms |= entry.perms();
+            }
+        }
+        this.permsOfAnyone = perms;
+    }
+
+    public List<Acl> entries() {
+        return entries;
+    }
+
+    public void writeTo(WireWriter out) {
+        out.writeRaw(encoded);
+    }
+
+    public boolean isEncodedAs(Slice bytes) {
+        return bytes.holds(encoded);
+    }
+
+    byte[] encoded() {
+        return encoded;
+    }
+
+    boolean grants(int perms, List<Identity> identities) {
+        if ((permsOfAnyone & perms) != 0) {
+            return true;
+        }
+        for (Identity identity : identities) {
+            if (identity.scheme().equals(Identity.SUPER.scheme())) {
+                return true;
+            }
+            for (Acl entry : entries) {
+                if ((entry.perms() & perms) != 0 && names(entry.identity(), identity)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean names(Identity named, Identity caller) {
+        if (named.equals(caller)) {
+            return true;
+        }
+        if (!named.scheme().equals("ip") || !caller.scheme().equals("ip")) {
+            return false;
+        }
+        IpRange range = IpRange.parse(named.id());
+        return range != null && range.contains(caller.id());
+    }
+}

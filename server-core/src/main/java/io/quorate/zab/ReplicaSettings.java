@@ -1,0 +1,41 @@
+package io.quorate.zab;
+
+import io.quorate.membership.Membership;
+import io.quorate.primary.PrimarySettings;
+import io.quorate.tree.TreeSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a replica is started with.
+ *
+ * @param active the configured members; {@link Membership#NONE} for a standalone server
+ * @param pending a change that was proposed but not known to be committed
+ * @param observerMasterPort where followers feed observers, or 0
+ * @param maxPacketBytes the largest transaction or field that every peer is known to accept
+ */
+public record ReplicaSettings(
+        long id,
+        Membership active,
+        @Nullable Membership pending,
+        int tickMillis,
+        int initLimit,
+        int syncLimit,
+        boolean reconfigEnabled,
+        boolean standaloneEnabled,
+        int observerMasterPort,
+        int maxPacketBytes,
+        TreeSettings tree,
+        PrimarySettings primary) {
+
+    boolean standalone() {
+        return active.members().isEmpty();
+    }
+
+    long initMillis() {
+        return (long) initLimit * tickMillis;
+    }
+
+    long syncMillis() {
+        return (long) syncLimit * tickMillis;
+    }
+}
