@@ -20,7 +20,7 @@ public final class Commands {
             // Znodes
 
             // The shell, playbooks and tools
-            new Entry("help", "HelpCommand"));
+            new Entry("bench", "bench.BenchCommand"), new Entry("help", "HelpCommand"));
 
     private Commands() {}
 
