@@ -1,5 +1,7 @@
 package io.quorate.acceptance.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +32,19 @@ public final class Child implements AutoCloseable {
                 guard.waitFor();
             });
         }
+    }
+
+    /** Runs a short program that must succeed, and returns all that it printed. */
+    public static String output(ProcessBuilder builder) {
+        return Unchecked.get(() -> {
+            Process process = builder.redirectErrorStream(true).start();
+            process.getOutputStream().close();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.waitFor() != 0) {
+                throw new AssertionError(builder.command() + " failed:\n" + output);
+            }
+            return output;
+        });
     }
 
     /** Sends a signal, named as for kill(1). */

@@ -104,7 +104,7 @@ public final class Cli {
     public Running start(String... arguments) {
         List<String> all = new ArrayList<>(target);
         all.addAll(List.of(arguments));
-        ProcessBuilder builder = Implementation.launcher(jvmOptions, all);
+        ProcessBuilder builder = Implementation.QUORATE.launcher(jvmOptions, all);
         builder.environment().putAll(environment);
         Path streams = harness.folder();
         Path in = Unchecked.get(() -> Files.writeString(streams.resolve("in"), input));

@@ -48,10 +48,7 @@ public final class FaultyDisk {
 
     private void compile() {
         String source = Folders.resource("faulty-disk.c").toString();
-        ProcessBuilder cc = new ProcessBuilder("cc", "-shared", "-fPIC", "-o", library.toString(), source, "-ldl");
-        if (new Child(cc.redirectError(ProcessBuilder.Redirect.INHERIT)).awaitExit() != 0) {
-            throw new IllegalStateException("cannot compile " + source);
-        }
+        Child.output(new ProcessBuilder("cc", "-shared", "-fPIC", "-o", library.toString(), source, "-ldl"));
     }
 
     Map<String, String> environment() {

@@ -10,6 +10,10 @@ import java.util.Map;
 /** Which server a node runs. The build fetches Apache 3.4.14, 3.5.10, 3.6.4, 3.7.2, 3.8.6 and 3.9.6. */
 public record Implementation(String name, String version) {
     public static final Implementation QUORATE = new Implementation("quorate", "");
+
+    /** What the launcher builds for users, with its start-up archives, rather than the classes under test. */
+    public static final Implementation QUORATE_BUILT = new Implementation("quorate", "built");
+
     public static final Implementation APACHE = apache("3.9.6");
     public static final Implementation APACHE_3_8 = apache("3.8.6");
 
@@ -24,7 +28,7 @@ public record Implementation(String name, String version) {
     }
 
     public boolean isQuorate() {
-        return equals(QUORATE);
+        return name.equals(QUORATE.name);
     }
 
     /** The process that runs a server of this kind. */
@@ -56,15 +60,17 @@ public record Implementation(String name, String version) {
         return jars.resolve(version) + "/*" + File.pathSeparator + jars.resolve("lib") + "/*";
     }
 
-    /** The real launcher, on the classes under test. */
-    public static ProcessBuilder launcher(List<String> jvmOptions, List<String> arguments) {
+    /** The process that runs the real launcher. */
+    public ProcessBuilder launcher(List<String> jvmOptions, List<String> arguments) {
         List<String> command = new ArrayList<>(arguments);
         command.add(0, Folders.repository().resolve("quorate").toString());
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(name -> name.startsWith("QUORATE_"));
         environment.put("JAVA_HOME", JAVA_HOME.toString());
-        environment.put("QUORATE_CLASSPATH", System.getProperty("java.class.path"));
+        if (!equals(QUORATE_BUILT)) {
+            environment.put("QUORATE_CLASSPATH", System.getProperty("java.class.path"));
+        }
         environment.put("QUORATE_JAVA_OPTS", String.join(" ", jvmOptions));
         return builder;
     }

@@ -1,0 +1,30 @@
+package io.quorate.acceptance.benchmark;
+
+/**
+ * A line of the report.
+ *
+ * @param goal how many times better than tuned Apache Quorate should be; 0 for no such goal
+ */
+record Figure(Table table, String label, String unit, double goal) {
+
+    /** The tables of the report. */
+    enum Table {
+        THROUGHPUT("Throughput"),
+        LATENCY("99th-percentile latency"),
+        CPU("Server CPU time for an operation, all nodes together"),
+        EVENTS("Large events"),
+        FOOTPRINT("Memory, start-up and idling"),
+        AVAILABILITY("Leader changes and a frozen observer"),
+        SCALE("Scale and churn");
+
+        final String title;
+
+        Table(String title) {
+            this.title = title;
+        }
+    }
+
+    boolean moreIsBetter() {
+        return unit.endsWith("/s") || unit.startsWith("% of before");
+    }
+}
