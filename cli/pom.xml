@@ -11,6 +11,12 @@
   <artifactId>quorate-cli</artifactId>
   <description>Commands, shell, planners, doctor, inspectors, playbooks and the release archive</description>
 
+  <properties>
+    <release.format>tar.gz</release.format>
+    <release.name>quorate-${project.version}</release.name>
+    <repository.root>${project.basedir}/..</repository.root>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.quorate</groupId>
@@ -45,6 +51,11 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
       <version>3.9.6</version>
@@ -66,4 +77,127 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/dist/release.xml</descriptor>
+              </descriptors>
+              <formats>
+                <format>${release.format}</format>
+              </formats>
+              <finalName>${release.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- The launcher of a checkout wants the jars, and no archive. -->
+    <profile>
+      <id>unpacked</id>
+      <activation>
+        <property>
+          <name>unpacked</name>
+        </property>
+      </activation>
+      <properties>
+        <release.format>dir</release.format>
+        <release.name>unpacked</release.name>
+      </properties>
+    </profile>
+    <profile>
+      <id>debian</id>
+      <activation>
+        <property>
+          <name>!unpacked</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <deb>${project.build.directory}/quorate_${project.version}_all.deb</deb>
+              <controlDir>src/main/dist/debian</controlDir>
+              <attach>false</attach>
+              <dataSet>
+                <data>
+                  <type>archive</type>
+                  <src>${project.build.directory}/${release.name}.tar.gz</src>
+                  <mapper>
+                    <type>perm</type>
+                    <strip>1</strip>
+                    <prefix>/usr/share/quorate</prefix>
+                    <user>root</user>
+                    <group>root</group>
+                  </mapper>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/bin/quorate</linkName>
+                  <linkTarget>../share/quorate/bin/quorate</linkTarget>
+                </data>
+                <data>
+                  <type>man-page</type>
+                  <src>${repository.root}/docs/quorate.1</src>
+                  <missingSrc>ignore</missingSrc>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/src/main/resources/io/quorate/cli/setup/quorate.service</src>
+                  <dst>/lib/systemd/system/quorate.service</dst>
+                  <missingSrc>ignore</missingSrc>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${repository.root}/completions/quorate.bash</src>
+                  <dst>/usr/share/bash-completion/completions/quorate</dst>
+                  <missingSrc>ignore</missingSrc>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${repository.root}/completions/_quorate</src>
+                  <dst>/usr/share/zsh/vendor-completions/_quorate</dst>
+                  <missingSrc>ignore</missingSrc>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${repository.root}/completions/quorate.fish</src>
+                  <dst>/usr/share/fish/vendor_completions.d/quorate.fish</dst>
+                  <missingSrc>ignore</missingSrc>
+                </data>
+              </dataSet>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,6 +10,9 @@ public final class Commands {
 
     private static final List<Entry> ALL = List.of(
             // Trying it out and setting up
+            new Entry("init", "setup.InitCommand"),
+            new Entry("config", "setup.ConfigCommand"),
+            new Entry("server", "setup.ServerCommand"),
 
             // Running a cluster
 
@@ -20,7 +23,8 @@ public final class Commands {
             // Znodes
 
             // The shell, playbooks and tools
-            new Entry("bench", "bench.BenchCommand"), new Entry("help", "HelpCommand"));
+            new Entry("bench", "bench.BenchCommand"),
+            new Entry("help", "HelpCommand"));
 
     private Commands() {}
 

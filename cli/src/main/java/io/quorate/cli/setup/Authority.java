@@ -1,0 +1,149 @@
+package io.quorate.cli.setup;
+
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
+import java.security.SecureRandom;
+import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x500.X500NameBuilder;
+import org.bouncycastle.asn1.x500.style.BCStyle;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+
+/** A cluster's own certificate authority. */
+final class Authority {
+    /** Long, because a certificate that expires unnoticed takes the whole cluster down. */
+    private static final Duration VALIDITY = Duration.ofDays(3650);
+
+    private static final Duration CLOCK_SKEW = Duration.ofDays(1);
+
+    private final PrivateKey key;
+    private final X509CertificateHolder certificate;
+
+    private Authority(PrivateKey key, X509CertificateHolder certificate) {
+        this.key = key;
+        this.certificate = certificate;
+    }
+
+    static Authority create(String cluster) throws IOException, GeneralSecurityException {
+        KeyPair keys = newKeys();
+        X500Name name = name("Quorate CA " + cluster);
+        X509v3CertificateBuilder draft = draft(name, name, keys)
+                .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
+                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
+        return new Authority(keys.getPrivate(), sign(draft, keys.getPrivate()));
+    }
+
+    /** Reads what {@link #secretPem} wrote. */
+    static Authority parse(String pem) throws IOException {
+        try (PEMParser parser = new PEMParser(new StringReader(pem))) {
+            if (parser.readObject() instanceof PrivateKeyInfo key
+                    && parser.readObject() instanceof X509CertificateHolder certificate) {
+                return new Authority(new JcaPEMKeyConverter().getPrivateKey(key), certificate);
+            }
+            throw new IOException("expected a private key and then a certificate");
+        }
+    }
+
+    String certificatePem() throws IOException {
+        return pem(certificate);
+    }
+
+    String secretPem() throws IOException {
+        return pem(new JcaPKCS8Generator(key, null)) + certificatePem();
+    }
+
+    /** A new key and its certificate, with which a node both accepts and dials. */
+    String issue(long id, String host) throws IOException, GeneralSecurityException {
+        KeyPair keys = newKeys();
+        GeneralName[] names = Stream.of(host, "localhost", "127.0.0.1")
+                .distinct()
+                .map(name -> new GeneralName(isAddress(name) ? GeneralName.iPAddress : GeneralName.dNSName, name))
+                .toArray(GeneralName[]::new);
+        KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
+        X509v3CertificateBuilder draft = draft(certificate.getSubject(), name("node-" + id), keys)
+                .addExtension(
+                        Extension.authorityKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(certificate))
+                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
+                .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))
+                .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
+        return pem(new JcaPKCS8Generator(keys.getPrivate(), null)) + pem(sign(draft, key));
+    }
+
+    private static boolean isAddress(String host) {
+        return NetUtil.isValidIpV4Address(host) || NetUtil.isValidIpV6Address(host);
+    }
+
+    private static KeyPair newKeys() throws GeneralSecurityException {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+        generator.initialize(new ECGenParameterSpec("secp256r1"));
+        return generator.generateKeyPair();
+    }
+
+    private static X500Name name(String commonName) {
+        String fitted = commonName.substring(0, Math.min(commonName.length(), 64));
+        return new X500NameBuilder().addRDN(BCStyle.CN, fitted).build();
+    }
+
+    private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, KeyPair keys)
+            throws IOException, GeneralSecurityException {
+        Instant now = Instant.now();
+        return new JcaX509v3CertificateBuilder(
+                        issuer,
+                        new BigInteger(127, new SecureRandom()),
+                        Date.from(now.minus(CLOCK_SKEW)),
+                        Date.from(now.plus(VALIDITY)),
+                        subject,
+                        keys.getPublic())
+                .addExtension(
+                        Extension.subjectKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()));
+    }
+
+    private static X509CertificateHolder sign(X509v3CertificateBuilder draft, PrivateKey key)
+            throws GeneralSecurityException {
+        try {
+            return draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key));
+        } catch (OperatorCreationException e) {
+            throw new GeneralSecurityException(e);
+        }
+    }
+
+    private static String pem(Object item) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JcaPEMWriter writer = new JcaPEMWriter(text)) {
+            writer.writeObject(item);
+        }
+        return text.toString();
+    }
+}

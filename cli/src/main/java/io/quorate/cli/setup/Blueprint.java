@@ -1,0 +1,26 @@
+package io.quorate.cli.setup;
+
+import io.quorate.membership.Endpoint;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A cluster as {@code init} is to write it. */
+interface Blueprint {
+    String TOKEN = "agent.token";
+    String SESSION_SECRET = "session.secret";
+    String NODE_PEM = "node.pem";
+    String CA_PEM = "ca.pem";
+
+    /**
+     * One node, with its directories as they are on its host.
+     *
+     * @param client where the CLI reaches it
+     */
+    record Node(
+            long id, boolean observer, Endpoint client, Path configDir, Path dataDir, Path dataLogDir, String zooCfg) {}
+
+    List<Node> nodes();
+
+    /** Whether session passwords are keyed, which keeps sessions from moving to Apache nodes. */
+    boolean keysSessions();
+}

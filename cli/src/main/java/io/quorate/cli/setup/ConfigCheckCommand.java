@@ -1,0 +1,194 @@
+package io.quorate.cli.setup;
+
+import io.quorate.agent.api.ConfigView;
+import io.quorate.cli.Command;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.Node;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.ExitCode;
+import io.quorate.cli.output.Page;
+import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Style;
+import io.quorate.cli.output.Text;
+import io.quorate.config.ConfigException;
+import io.quorate.config.ConfigLoader;
+import io.quorate.config.MyId;
+import io.quorate.config.NodeConfig;
+import io.quorate.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+        name = "check",
+        description = {
+            "Lints zoo.cfg files, each alone and against each other; with no file, the live cluster.",
+            "A file's myid is the one beside it, or else the one in its dataDir. Exits 1 on an error."
+        },
+        footer = {
+            "Examples:",
+            "  quorate config check zk1/zoo.cfg zk2/zoo.cfg zk3/zoo.cfg",
+            "  quorate config check -s zk1"
+        })
+final class ConfigCheckCommand implements Command {
+    @Parameters(paramLabel = "PATH", description = "A zoo.cfg, or a folder with one in it or in each of its folders.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--strict", description = "Exit 1 on a warning too.")
+    private boolean strict;
+
+    private final List<Subject> subjects = new ArrayList<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    /** Errors come first. */
+    public record Report(boolean ok, List<String> checked, List<Problem> problems) implements Result {
+        @Override
+        public void print(Page page) {
+            long errors = 0;
+            for (Problem problem : problems) {
+                boolean error = problem.severity() == Problem.Severity.ERROR;
+                errors += error ? 1 : 0;
+                page.line(error ? Style.BAD.of("error: ") : Style.WARN.of("warning: "), problem.message());
+            }
+            page.line(
+                    "Checked ",
+                    Text.count(checked.size(), "configuration"),
+                    ": ",
+                    Text.count(errors, "error"),
+                    ", ",
+                    Text.count(problems.size() - errors, "warning"),
+                    ".");
+        }
+
+        @Override
+        public ExitCode exitCode() {
+            return ok ? ExitCode.OK : ExitCode.FAILED;
+        }
+    }
+
+    @Override
+    public Result run(Invocation invocation) throws IOException, InterruptedException {
+        List<String> checked = paths.isEmpty() ? readCluster(Cluster.of(invocation)) : readFiles();
+        problems.addAll(Lint.check(subjects));
+        problems.sort(Comparator.comparing(Problem::severity));
+        boolean ok = problems.stream().noneMatch(problem -> strict || problem.severity() == Problem.Severity.ERROR);
+        return new Report(ok, checked, problems);
+    }
+
+    private List<String> readFiles() throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path path : paths) {
+            files.addAll(filesAt(path));
+        }
+        List<Settings> parsed = new ArrayList<>();
+        for (Path file : files.stream().distinct().toList()) {
+            try {
+                parsed.add(Settings.read(file, Map.of()));
+            } catch (ConfigException e) {
+                problems.add(Problem.error(String.valueOf(e.getMessage())));
+            }
+        }
+        for (Settings settings : parsed) {
+            // Files gathered from several hosts name the same dataDir, and this host's myid belongs to one at most.
+            boolean dataDirShared = parsed.stream()
+                    .anyMatch(other ->
+                            other != settings && other.get("dataDir", "").equals(settings.get("dataDir")));
+            read(settings, dataDirShared);
+        }
+        return files.stream().distinct().map(Path::toString).toList();
+    }
+
+    private static List<Path> filesAt(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            throw CliException.usage(path + ": no such file");
+        }
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> found = Files.find(path, 2, (file, attributes) -> file.endsWith("zoo.cfg"))) {
+            List<Path> files = found.sorted().toList();
+            if (files.isEmpty()) {
+                throw CliException.usage(path + ": no zoo.cfg in it or in its folders");
+            }
+            return files;
+        }
+    }
+
+    private void read(Settings settings, boolean dataDirShared) {
+        NodeConfig config = load(settings, dataDirShared);
+        settings.warnings().stream().distinct().map(Problem::warning).forEach(problems::add);
+        if (config != null) {
+            Long id = config.self() == null ? null : config.id();
+            subjects.add(
+                    new Subject(settings.file().toString(), id, config.members().active(), settings.masked(), true));
+        }
+    }
+
+    private @Nullable NodeConfig load(Settings settings, boolean dataDirShared) {
+        Path beside = settings.file().resolveSibling(MyId.FILE_NAME);
+        try {
+            return ConfigLoader.load(settings, inDataDir -> {
+                if (Files.exists(beside)) {
+                    return beside;
+                }
+                return !dataDirShared && Files.isDirectory(inDataDir.resolveSibling(".")) ? inDataDir : null;
+            });
+        } catch (ConfigException e) {
+            problems.add(Problem.error(String.valueOf(e.getMessage())));
+        }
+        try {
+            // A wrong myid need not hide what else is wrong.
+            return ConfigLoader.load(settings, inDataDir -> null);
+        } catch (ConfigException sameAgain) {
+            return null;
+        }
+    }
+
+    private List<String> readCluster(Cluster cluster) throws InterruptedException {
+        ClusterView view = cluster.observeMembers();
+        for (NodeReport node : view.nodes()) {
+            String name = "node " + node.id();
+            if (node.reachable()) {
+                subjects.add(ask(cluster, node, name));
+            } else {
+                problems.add(Problem.error(name + " could not be checked: " + node.problem()));
+            }
+        }
+        for (NodeReport outsider : view.outsiders()) {
+            if (outsider.reachable() && outsider.id() != NodeReport.UNIDENTIFIED) {
+                subjects.add(ask(cluster, outsider, "the node at " + outsider.address()));
+            }
+        }
+        return subjects.stream().map(Subject::name).toList();
+    }
+
+    private Subject ask(Cluster cluster, NodeReport report, String name) throws InterruptedException {
+        Map<String, String> settings = Map.of();
+        ConfigView config = null;
+        try {
+            Node node = cluster.node(report);
+            config = node.config();
+            settings = config == null ? node.settings() : config.settings();
+            if (config != null) {
+                config.warnings().forEach(warning -> problems.add(Problem.warning(name + ": " + warning)));
+            } else if (settings.isEmpty()) {
+                problems.add(Problem.warning(name + " tells no settings: add conf to its 4lw.commands.whitelist"));
+            }
+        } catch (IOException | CliException e) {
+            problems.add(Problem.warning(name + ": only its members were checked, since " + e.getMessage()));
+        }
+        return new Subject(name, report.id(), report.membership(), settings, config != null);
+    }
+}
