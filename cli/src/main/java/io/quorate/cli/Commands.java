@@ -21,6 +21,23 @@ public final class Commands {
             // Data files and backups
 
             // Znodes
+            new Entry("ls", "znode.LsCommand"),
+            new Entry("get", "znode.GetCommand"),
+            new Entry("set", "znode.SetCommand"),
+            new Entry("create", "znode.CreateCommand"),
+            new Entry("delete", "znode.DeleteCommand"),
+            new Entry("stat", "znode.StatCommand"),
+            new Entry("tree", "znode.TreeCommand"),
+            new Entry("find", "znode.FindCommand"),
+            new Entry("grep", "znode.GrepCommand"),
+            new Entry("du", "znode.DuCommand"),
+            new Entry("cp", "znode.CpCommand"),
+            new Entry("watch", "znode.WatchCommand"),
+            new Entry("acl", "znode.AclCommand"),
+            new Entry("quota", "znode.QuotaCommand"),
+            new Entry("export", "znode.ExportCommand"),
+            new Entry("import", "znode.ImportCommand"),
+            new Entry("sync", "znode.SyncCommand"),
 
             // The shell, playbooks and tools
             new Entry("bench", "bench.BenchCommand"),

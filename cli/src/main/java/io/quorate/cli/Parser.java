@@ -6,6 +6,7 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
+import io.quorate.cli.znode.ZkCliSpellings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -63,6 +64,9 @@ public final class Parser {
             }
             words.add(Commands.DEFAULT);
         }
+        List<String> ours = ZkCliSpellings.translate(words.subList(at, words.size()));
+        words.subList(at, words.size()).clear();
+        words.addAll(ours);
         Commands.Entry entry = Commands.find(words.get(at));
         if (entry == null) {
             throw unknownCommand(words.get(at));
