@@ -58,7 +58,8 @@ class ZnodeCommandsTest {
         JsonNode value = cli.run("--json", "get", "/basic/a").json();
         assertThat(value.get("data").asText()).isEqualTo("dHdvCg==");
         assertThat(value.at("/stat/mzxid").asText())
-                .isEqualTo("0x" + Long.toHexString(client.exists("/basic/a", false).getMzxid()));
+                .isEqualTo(
+                        "0x" + Long.toHexString(client.exists("/basic/a", false).getMzxid()));
         assertThat(cli.run("delete", "/basic").assertExit(1).err()).contains("has children", "--recursive");
         cli.ok("delete", "/basic/a");
         assertThat(cli.run("stat", "/basic/a").assertExit(1).err()).contains("no such znode");
@@ -116,7 +117,8 @@ class ZnodeCommandsTest {
         Clients.create(client, "/shown/x\u202Ey", "\033]0;title\007");
         byte[] binary = {0, (byte) 0xff, 0x1b, 'A'};
         client.create("/shown/bin", binary, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
-        for (String line : List.of("get /shown", "ls /shown", "tree /shown", "du /shown", "grep . /shown", "export /shown")) {
+        for (String line :
+                List.of("get /shown", "ls /shown", "tree /shown", "du /shown", "grep . /shown", "export /shown")) {
             assertThat(cli.ok(line.split(" "))).as(line).doesNotContain("\033", "\r", "\007", "\u202E");
         }
         assertThat(cli.run("get", "/shown/bin").err()).contains("--raw");
@@ -164,7 +166,9 @@ class ZnodeCommandsTest {
 
         String stray = export + "{\"path\":\"/elsewhere\",\"data\":null}\n";
         for (String bad : List.of(export.substring(0, export.length() - 9), stray, export + "[]", export + "{}")) {
-            assertThat(cli.feed(bad, "import", "-y", "-", "--to", "/never").assertExit(2).err())
+            assertThat(cli.feed(bad, "import", "-y", "-", "--to", "/never")
+                            .assertExit(2)
+                            .err())
                     .containsPattern("-:[23]: ");
         }
         assertThat(client.exists("/never", false)).isNull();
@@ -186,7 +190,8 @@ class ZnodeCommandsTest {
         cli.ok(asAnn, "acl", "set", "-R", "-y", "/guarded-copy", "world:anyone:r");
         assertThat(cli.ok("get", "/guarded-copy/closed/inner")).isEqualTo("hidden\n");
 
-        assertThat(cli.run("delete", "-r", "-y", "/guarded").assertExit(1).out()).contains("incomplete");
+        assertThat(cli.run("delete", "-r", "-y", "/guarded").assertExit(1).out())
+                .contains("incomplete");
         assertThat(client.getChildren("/guarded", false)).containsExactly("closed");
     }
 
@@ -195,7 +200,9 @@ class ZnodeCommandsTest {
         cli.ok("create", "-p", "/self/a/b");
         cli.run("cp", "-r", "-y", "/self", "/self/a/again").assertExit(2);
         String otherName = server.connectString() + "/self";
-        assertThat(cli.run("cp", "-r", "-y", "/self", "/a/again", "--to-server", otherName).assertExit(1).err())
+        assertThat(cli.run("cp", "-r", "-y", "/self", "/a/again", "--to-server", otherName)
+                        .assertExit(1)
+                        .err())
                 .contains("the copy itself");
     }
 
@@ -218,12 +225,14 @@ class ZnodeCommandsTest {
         Operator watcher = operator();
         CompletableFuture<Cli.Result> watched =
                 CompletableFuture.supplyAsync(() -> watcher.run("watch", "-r", "/seen", "--count", "3", "--json"));
-        Patience.await("the watch").until(() -> !server.node(1).mntr().get("zk_watch_count").equals("0"));
+        Patience.await("the watch")
+                .until(() -> !server.node(1).mntr().get("zk_watch_count").equals("0"));
         Clients.create(client, "/seen", "");
         client.setData("/seen", null, -1);
         Clients.create(client, "/seen/child", "");
         assertThat(watched.get().assertExit(0).jsonLines())
-                .map(event -> event.get("type").asText() + " " + event.get("path").asText())
+                .map(event ->
+                        event.get("type").asText() + " " + event.get("path").asText())
                 .containsExactly("created /seen", "changed /seen", "created /seen/child");
     }
 
@@ -283,11 +292,7 @@ class ZnodeCommandsTest {
         }
         for (int from = 0; from < size; from += 500) {
             zk.multi(paths.subList(from, from + 500).stream()
-                    .map(path -> Op.create(
-                            path,
-                            path.getBytes(UTF_8),
-                            Ids.OPEN_ACL_UNSAFE,
-                            CreateMode.PERSISTENT))
+                    .map(path -> Op.create(path, path.getBytes(UTF_8), Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT))
                     .toList());
         }
         // The slash sorts before every character of these names.

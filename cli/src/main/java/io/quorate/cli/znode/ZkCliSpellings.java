@@ -56,9 +56,7 @@ public final class ZkCliSpellings {
                 i++;
             } else if (name.equals("deleteall") && word.equals("-b") && next.matches("[0-9]+")) {
                 i++;
-            } else if (name.equals("removewatches") && word.matches("-[al]")) {
-                continue;
-            } else {
+            } else if (!(name.equals("removewatches") && word.matches("-[al]"))) {
                 ours.add(word);
             }
         }
