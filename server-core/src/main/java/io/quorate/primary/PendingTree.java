@@ -1,0 +1,138 @@
+package io.quorate.primary;
+
+import static java.util.Objects.requireNonNull;
+
+import io.quorate.tree.AccessList;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.NodeChecksum;
+import io.quorate.tree.Znode;
+import io.quorate.txn.NodeKind;
+import io.quorate.txn.Slice;
+import io.quorate.txn.ZnodePath;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The tree as the transactions in flight will leave it. Each change here foretells, digest included, what applying does. */
+final class PendingTree {
+    private final DataTree tree;
+    private final Draft draft;
+    private final NodeChecksum checksums = new NodeChecksum();
+    private final Map<ZnodePath, PendingNode> latest = new HashMap<>();
+    private final ArrayDeque<PendingNode> inZxidOrder = new ArrayDeque<>();
+    private long digest;
+    private long digestBeforeDraft;
+
+    PendingTree(DataTree tree, Draft draft) {
+        this.tree = tree;
+        this.draft = draft;
+    }
+
+    long digest() {
+        return digest;
+    }
+
+    void begin() {
+        if (inZxidOrder.isEmpty()) {
+            digest = tree.digest();
+        }
+        digestBeforeDraft = digest;
+    }
+
+    /** Undoes the draft's changes. */
+    void rollBack() {
+        while (!inZxidOrder.isEmpty() && inZxidOrder.getLast().zxid == draft.zxid()) {
+            PendingNode undone = inZxidOrder.removeLast();
+            if (undone.replaced == null) {
+                latest.remove(undone.path);
+            } else {
+                latest.put(undone.path, undone.replaced);
+            }
+        }
+        digest = digestBeforeDraft;
+    }
+
+    void retire(long appliedZxid) {
+        while (!inZxidOrder.isEmpty() && inZxidOrder.getFirst().zxid <= appliedZxid) {
+            PendingNode applied = inZxidOrder.removeFirst();
+            applied.replaced = null;
+            latest.remove(applied.path, applied);
+        }
+    }
+
+    @Nullable
+    PendingNode find(ZnodePath anySpelling) {
+        ZnodePath path = anySpelling.isRoot() ? ZnodePath.ROOT : anySpelling;
+        PendingNode inFlight = latest.get(path);
+        if (inFlight != null) {
+            return inFlight.deleted ? null : inFlight;
+        }
+        Znode applied = tree.find(path);
+        return applied == null ? null : PendingNode.of(path, applied);
+    }
+
+    PendingNode create(PendingNode parent, ZnodePath path, Slice data, AccessList acl, NodeKind kind, long ttlMillis) {
+        // At the end of its range the counter stays put, as it does when the transaction is applied.
+        boolean counted = parent.cversion != Integer.MAX_VALUE;
+        changeChildren(
+                parent, 1, counted ? parent.cversion + 1 : parent.cversion, counted ? draft.zxid() : parent.pzxid);
+        PendingNode node = edit(new PendingNode(path));
+        node.setCreated(draft.zxid(), draft.wallMillis(), kind, kind.owner(draft.session(), ttlMillis));
+        node.acl = acl;
+        node.dataLength = data.length();
+        setChecksum(node, checksums.of(path, data, node));
+        return node;
+    }
+
+    /** The node must exist. */
+    void delete(ZnodePath path) {
+        delete(requireNonNull(find(path.parent())), requireNonNull(find(path)));
+    }
+
+    void delete(PendingNode parent, PendingNode doomed) {
+        changeChildren(parent, -1, parent.cversion, Math.max(parent.pzxid, draft.zxid()));
+        PendingNode node = edit(doomed);
+        node.deleted = true;
+        setChecksum(node, 0);
+    }
+
+    void setData(PendingNode before, Slice data, int version) {
+        PendingNode node = edit(before);
+        node.setModified(draft.zxid(), draft.wallMillis(), version);
+        node.dataLength = data.length();
+        setChecksum(node, checksums.of(node.path, data, node));
+    }
+
+    void setAcl(PendingNode before, AccessList acl, int aversion) {
+        PendingNode node = edit(before);
+        setChecksum(node, checksums.amend(node.checksum, 0, 0, node.aversion ^ aversion));
+        node.acl = acl;
+        node.aversion = aversion;
+    }
+
+    private void changeChildren(PendingNode before, int change, int cversion, long pzxid) {
+        PendingNode parent = edit(before);
+        setChecksum(parent, checksums.amend(parent.checksum, parent.pzxid ^ pzxid, parent.cversion ^ cversion, 0));
+        parent.childCount += change;
+        parent.cversion = cversion;
+        parent.pzxid = pzxid;
+    }
+
+    private void setChecksum(PendingNode node, int checksum) {
+        digest += NodeChecksum.share(node.path, checksum) - NodeChecksum.share(node.path, node.checksum);
+        node.checksum = checksum;
+    }
+
+    /** The draft's own state of a node, which it may change. */
+    private PendingNode edit(PendingNode current) {
+        if (current.zxid == draft.zxid()) {
+            return current;
+        }
+        PendingNode node = current.zxid == PendingNode.APPLIED ? current : current.copy();
+        node.zxid = draft.zxid();
+        node.replaced = latest.put(node.path, node);
+        inZxidOrder.addLast(node);
+        return node;
+    }
+}

@@ -1,0 +1,178 @@
+package io.quorate.primary;
+
+import io.quorate.tree.DataTree;
+import io.quorate.txn.Txn;
+import io.quorate.txn.TxnBody;
+import io.quorate.txn.WriteRequest;
+import io.quorate.txn.ZnodePath;
+import io.quorate.wire.BigEndian;
+import io.quorate.wire.ErrorCode;
+import io.quorate.wire.MalformedException;
+import io.quorate.wire.OpCode;
+import io.quorate.wire.WireReader;
+import io.quorate.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns each request into one transaction, judging it against the tree and every transaction still in flight. It is
+ * made when a server starts to lead, with all history applied, and every transaction that it prepares must be proposed.
+ */
+public final class Primary {
+    /** The owner of the requests that {@link #due} makes. */
+    public static final long SERVER = -1;
+
+    private static final byte[] NO_BODY = {};
+
+    private final DataTree tree;
+    private final PrimarySettings settings;
+    private final Reconfigurer reconfigurer;
+    private final Draft draft = new Draft();
+    private final PendingTree pending;
+    private final Sessions sessions;
+    private final Sweeper sweeper;
+    private final NodeWrites writes;
+    private final SessionCloser closer;
+
+    public Primary(DataTree tree, PrimarySettings settings, long serverId, long nowMillis, Reconfigurer reconfigurer) {
+        this.tree = tree;
+        this.settings = settings;
+        this.reconfigurer = reconfigurer;
+        this.pending = new PendingTree(tree, draft);
+        this.sessions = new Sessions(tree, settings, nowMillis);
+        this.sweeper = new Sweeper(tree, pending, settings, nowMillis);
+        this.writes = new NodeWrites(tree, pending, sessions, settings, draft);
+        this.closer = new SessionCloser(tree, pending, sessions, settings, draft);
+    }
+
+    /**
+     * Never throws on bad input, which becomes an error transaction. Session 0 is the server's own, and always valid.
+     *
+     * @param ownerSid the server through which the request came
+     */
+    public Txn prepare(WriteRequest request, long ownerSid, long zxid, long nowMillis, long wallMillis) {
+        draft.begin(request, ownerSid, zxid, nowMillis, wallMillis);
+        pending.begin();
+        ErrorCode error;
+        try {
+            error = writeBody(request.opcode(), request.reader());
+        } catch (MalformedException e) {
+            error = ErrorCode.MARSHALLING_ERROR;
+        }
+        if (error == ErrorCode.OK && isTooLong()) {
+            error = ErrorCode.BAD_ARGUMENTS;
+        }
+        if (error != ErrorCode.OK) {
+            pending.rollBack();
+            return draft.refuse(error);
+        }
+        if (tree.settings().digestEnabled()) {
+            draft.out().writeInt(TxnBody.DIGEST_VERSION).writeLong(pending.digest());
+        }
+        return draft.finish();
+    }
+
+    /** The tree now holds everything up to {@code zxid}. */
+    public void applied(long zxid) {
+        pending.retire(zxid);
+        sessions.retire(zxid);
+    }
+
+    public void touch(long session, int timeoutMillis, long nowMillis) {
+        sessions.touch(session, timeoutMillis, nowMillis);
+    }
+
+    /** Renews a session and gives it to {@code ownerSid}. False if it has ended. */
+    public boolean revalidate(long session, int timeoutMillis, long ownerSid, long nowMillis) {
+        return sessions.revalidate(session, timeoutMillis, ownerSid, nowMillis);
+    }
+
+    /** The requests that end overdue sessions and znodes. Each is returned once, and is to be prepared for {@link #SERVER}. */
+    public List<WriteRequest> due(long nowMillis, long wallMillis) {
+        List<WriteRequest> requests = new ArrayList<>();
+        for (long session : sessions.expire(nowMillis)) {
+            requests.add(new WriteRequest(session, 0, OpCode.CLOSE_SESSION, NO_BODY, List.of()));
+        }
+        for (ZnodePath path : sweeper.sweep(nowMillis, wallMillis)) {
+            WireWriter body = new WireWriter();
+            path.writeTo(body);
+            requests.add(new WriteRequest(0, 0, OpCode.DELETE_CONTAINER, body.toByteArray(), List.of()));
+        }
+        return requests;
+    }
+
+    private ErrorCode writeBody(int opcode, WireReader in) {
+        return switch (opcode) {
+            case OpCode.SET_DATA,
+                    OpCode.DELETE,
+                    OpCode.CREATE,
+                    OpCode.CREATE2,
+                    OpCode.CREATE_CONTAINER,
+                    OpCode.CREATE_TTL -> writes.judge(RequestOp.read(opcode, in));
+            case OpCode.SET_ACL -> writes.setAcl(in);
+            case OpCode.MULTI -> multi(in);
+            case OpCode.CREATE_SESSION -> createSession(in.readInt());
+            case OpCode.CLOSE_SESSION -> closer.close();
+            case OpCode.RECONFIG -> reconfig(in);
+            case OpCode.DELETE_CONTAINER -> draft.ownerSid() == SERVER ? sweep(in) : ErrorCode.UNIMPLEMENTED;
+            default -> ErrorCode.UNIMPLEMENTED;
+        };
+    }
+
+    private ErrorCode createSession(int timeoutMillis) {
+        sessions.open(draft.session(), timeoutMillis, draft.ownerSid(), draft.nowMillis());
+        draft.out().writeInt(timeoutMillis);
+        return ErrorCode.OK;
+    }
+
+    private ErrorCode sweep(WireReader in) {
+        ZnodePath path = RequestOp.readPath(in);
+        ErrorCode error = sweeper.judge(path, draft.wallMillis());
+        if (error == ErrorCode.OK) {
+            pending.delete(path);
+            path.writeTo(draft.out());
+        }
+        return error;
+    }
+
+    private ErrorCode reconfig(WireReader in) {
+        String joining = in.readString();
+        String leaving = in.readString();
+        String newMembers = in.readString();
+        long fromVersion = in.readLong();
+        ErrorCode error = reconfigurer.enabled() ? sessions.check(draft) : ErrorCode.RECONFIG_DISABLED;
+        if (error != ErrorCode.OK) {
+            return error;
+        }
+        Reconfigurer.Verdict verdict = reconfigurer.judge(joining, leaving, newMembers, fromVersion, draft.zxid());
+        return verdict.error() == ErrorCode.OK ? writes.setConfig(verdict.configText()) : verdict.error();
+    }
+
+    /** A step that fails does not make an error transaction, but a multi that holds the error and so does nothing. */
+    private ErrorCode multi(WireReader in) {
+        List<RequestOp> steps = RequestOp.readMulti(in);
+        WireWriter out = draft.out().writeInt(steps.size());
+        boolean failed = false;
+        for (RequestOp step : steps) {
+            int start = out.size();
+            int frame = out.writeInt(step.type()).beginFrame();
+            ErrorCode error = failed ? ErrorCode.RUNTIME_INCONSISTENCY : writes.judge(step);
+            if (error != ErrorCode.OK) {
+                out.truncate(frame + Integer.BYTES);
+                BigEndian.setInt(out.writeInt(error.code()).array(), start, OpCode.ERROR);
+                pending.rollBack();
+                failed = true;
+            }
+            out.endFrame(frame);
+            if (isTooLong()) {
+                return ErrorCode.BAD_ARGUMENTS;
+            }
+        }
+        return ErrorCode.OK;
+    }
+
+    /** One transaction that a peer cannot read would keep that peer out of the ensemble for good. */
+    private boolean isTooLong() {
+        return draft.out().size() > settings.maxTxnBytes() - TxnBody.DIGEST_BYTES;
+    }
+}

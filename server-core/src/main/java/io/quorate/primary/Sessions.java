@@ -1,0 +1,178 @@
+package io.quorate.primary;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import io.quorate.tree.DataTree;
+import io.quorate.txn.ZnodePath;
+import io.quorate.wire.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The global sessions, those in flight included: when each expires, and through which server it may write. */
+final class Sessions {
+    private static final long NOBODY = Long.MIN_VALUE;
+
+    private static final class Session {
+        private final long id;
+        private long ownerSid = NOBODY;
+        private long deadlineMillis;
+
+        /** Its place in the schedule. A renewal moves only the deadline, and is noticed when this time comes. */
+        private long checkAtMillis;
+
+        private boolean closing;
+        private long closeZxid;
+
+        Session(long id) {
+            this.id = id;
+        }
+    }
+
+    private final PrimarySettings settings;
+    private final LongObjectHashMap<Session> byId = new LongObjectHashMap<>();
+    private final TreeSet<Session> schedule =
+            new TreeSet<>(Comparator.<Session>comparingLong(session -> session.checkAtMillis)
+                    .thenComparingLong(session -> session.id));
+    private final ArrayDeque<Session> closesInFlight = new ArrayDeque<>();
+    private final ArrayDeque<PendingNode> ephemeralsInFlight = new ArrayDeque<>();
+    private final LongObjectHashMap<ArrayDeque<ZnodePath>> pathsInFlightByOwner = new LongObjectHashMap<>();
+
+    /** Sessions that are gone but still own ephemerals. Closing them once more removes those on every server. */
+    private final List<Long> orphaned = new ArrayList<>();
+
+    /** Every session gets a full timeout, since its client may have had no server to talk to. */
+    Sessions(DataTree tree, PrimarySettings settings, long nowMillis) {
+        this.settings = settings;
+        tree.sessions().forEach((id, timeoutMillis) -> open(id, timeoutMillis, NOBODY, nowMillis));
+        tree.ephemeralOwners().stream()
+                .filter(owner -> !byId.containsKey(owner))
+                .forEach(orphaned::add);
+    }
+
+    void open(long id, int timeoutMillis, long ownerSid, long nowMillis) {
+        Session session = new Session(id);
+        Session earlier = byId.put(id, session);
+        if (earlier != null) {
+            schedule.remove(earlier);
+        }
+        session.ownerSid = ownerSid;
+        session.deadlineMillis = deadline(timeoutMillis, nowMillis);
+        reschedule(session);
+    }
+
+    void touch(long id, int timeoutMillis, long nowMillis) {
+        Session session = alive(id);
+        if (session != null) {
+            session.deadlineMillis = deadline(timeoutMillis, nowMillis);
+            if (session.deadlineMillis < session.checkAtMillis) {
+                reschedule(session);
+            }
+        }
+    }
+
+    boolean revalidate(long id, int timeoutMillis, long ownerSid, long nowMillis) {
+        Session session = alive(id);
+        if (session == null) {
+            return false;
+        }
+        session.ownerSid = ownerSid;
+        touch(id, timeoutMillis, nowMillis);
+        return true;
+    }
+
+    /** Whether the draft's session may write. A local session is one that the leader has never heard of. */
+    ErrorCode check(Draft draft) {
+        boolean exempt = draft.session() == 0 || (settings.localSessions() && !byId.containsKey(draft.session()));
+        return exempt ? ErrorCode.OK : checkGlobal(draft);
+    }
+
+    ErrorCode checkGlobal(Draft draft) {
+        Session session = alive(draft.session());
+        if (session == null) {
+            return ErrorCode.SESSION_EXPIRED;
+        }
+        if (session.ownerSid == NOBODY) {
+            session.ownerSid = draft.ownerSid();
+        }
+        return session.ownerSid == draft.ownerSid() ? ErrorCode.OK : ErrorCode.SESSION_MOVED;
+    }
+
+    void noteEphemeral(PendingNode node) {
+        ArrayDeque<ZnodePath> paths = pathsInFlightByOwner.get(node.owner);
+        if (paths == null) {
+            paths = new ArrayDeque<>(1);
+            pathsInFlightByOwner.put(node.owner, paths);
+        }
+        paths.addLast(node.path);
+        ephemeralsInFlight.addLast(node);
+    }
+
+    /** The ephemerals that a session has in flight, and perhaps some that it has since lost. */
+    List<ZnodePath> ephemeralsInFlight(long id) {
+        ArrayDeque<ZnodePath> paths = pathsInFlightByOwner.get(id);
+        return paths == null ? List.of() : List.copyOf(paths);
+    }
+
+    void close(long id, long zxid) {
+        Session session = byId.get(id);
+        if (session != null && session.closeZxid == 0) {
+            schedule.remove(session);
+            session.closing = true;
+            session.closeZxid = zxid;
+            closesInFlight.addLast(session);
+        }
+    }
+
+    void retire(long appliedZxid) {
+        while (!closesInFlight.isEmpty() && closesInFlight.getFirst().closeZxid <= appliedZxid) {
+            Session closed = closesInFlight.removeFirst();
+            if (byId.get(closed.id) == closed) {
+                byId.remove(closed.id);
+            }
+        }
+        while (!ephemeralsInFlight.isEmpty() && ephemeralsInFlight.getFirst().zxid <= appliedZxid) {
+            long owner = ephemeralsInFlight.removeFirst().owner;
+            ArrayDeque<ZnodePath> paths = pathsInFlightByOwner.get(owner);
+            paths.removeFirst();
+            if (paths.isEmpty()) {
+                pathsInFlightByOwner.remove(owner);
+            }
+        }
+    }
+
+    /** The sessions to close. They can no longer be renewed. */
+    List<Long> expire(long nowMillis) {
+        List<Long> expired = new ArrayList<>(orphaned);
+        expired.removeIf(byId::containsKey);
+        orphaned.clear();
+        while (!schedule.isEmpty() && schedule.first().checkAtMillis <= nowMillis) {
+            Session session = schedule.first();
+            if (session.deadlineMillis > nowMillis) {
+                reschedule(session);
+            } else {
+                schedule.remove(session);
+                session.closing = true;
+                expired.add(session.id);
+            }
+        }
+        return expired;
+    }
+
+    private @Nullable Session alive(long id) {
+        Session session = byId.get(id);
+        return session == null || session.closing ? null : session;
+    }
+
+    private void reschedule(Session session) {
+        schedule.remove(session);
+        session.checkAtMillis = session.deadlineMillis;
+        schedule.add(session);
+    }
+
+    private long deadline(int timeoutMillis, long nowMillis) {
+        return (Math.floorDiv(nowMillis + timeoutMillis, settings.tickMillis()) + 1) * settings.tickMillis();
+    }
+}
