@@ -1,0 +1,220 @@
+package io.quorate.storage;
+
+import io.quorate.txn.Txn;
+import io.quorate.wire.MalformedException;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a node's files as a starting server does, and changes nothing. */
+public final class Examiner {
+    /** Apache's default jute.maxbuffer plus jute.maxbuffer.extrasize. */
+    private static final int APACHE_MAX_RECORD_BYTES = 2 * 0xfffff;
+
+    private static final int MAX_PROBLEMS = 1000;
+
+    /**
+     * How to judge.
+     *
+     * @param standalone the server ignores the epoch files
+     * @param trustEmpty logs need no snapshot if they start at the beginning of an epoch
+     * @param everything also read the logs and snapshots that a server would not need
+     */
+    public record Options(boolean standalone, boolean trustEmpty, boolean everything) {}
+
+    private final Disk disk;
+    private final Layout layout;
+    private final Options options;
+    private final Replay replay;
+    private final List<Problem> problems = new ArrayList<>();
+    private final List<Problem> newerSnapshots = new ArrayList<>();
+
+    private boolean broken;
+    private long lastZxid;
+    private long txnCount;
+    private long replayedTxns;
+    private long replayedBytes;
+    private Examination.@Nullable Position logEnd;
+
+    private Examiner(Disk disk, Layout layout, Options options, Replay replay) {
+        this.disk = disk;
+        this.layout = layout;
+        this.options = options;
+        this.replay = replay;
+    }
+
+    public static Examination examine(Disk disk, Layout layout, Options options, Replay replay) throws IOException {
+        return new Examiner(disk, layout, options, replay).run();
+    }
+
+    private Examination run() throws IOException {
+        List<DataFile> snapshots = layout.snapshots(disk);
+        List<DataFile> logs = layout.logs(disk);
+        checkPlaces();
+        SnapshotInfo base = loadBase(snapshots);
+        lastZxid = base == null ? 0 : base.file().zxid();
+        if (snapshots.isEmpty() && !logs.isEmpty() && !options.trustEmpty()) {
+            fatal(
+                    Problem.Kind.MISSING_SNAPSHOT,
+                    layout.snapshotDir(),
+                    "there are logs but no snapshot. If ZooKeeper 3.4 left them so, set snapshot.trust.empty=true");
+        }
+        readLogs(options.everything() ? logs : Layout.logsFrom(logs, lastZxid));
+        checkReach(base);
+
+        Epochs epochs = Epochs.read(
+                disk,
+                layout,
+                lastZxid,
+                problem -> report(
+                        options.standalone() ? problem.judged(false, "a standalone server ignores it") : problem));
+        LineageFile lineage = LineageFile.ABSENT;
+        if (!snapshots.isEmpty() || !logs.isEmpty()) {
+            lineage = readLineage(logs, epochs);
+        } else if (epochs.current() > 0 && !options.standalone()) {
+            fatal(
+                    Problem.Kind.MISSING_SNAPSHOT,
+                    layout.snapshotDir(),
+                    "currentEpoch is " + epochs.current() + ", but there is neither a snapshot nor a log");
+        }
+        return new Examination(
+                base, lastZxid, txnCount, replayedTxns, replayedBytes, logEnd, epochs, lineage, List.copyOf(problems));
+    }
+
+    private void checkPlaces() throws IOException {
+        if (!layout.logDir().equals(layout.snapshotDir())) {
+            List<DataFile> strays = new ArrayList<>(Layout.list(disk, layout.snapshotDir(), DataFile::asLog));
+            strays.addAll(Layout.list(disk, layout.logDir(), DataFile::asSnapshot));
+            if (!strays.isEmpty()) {
+                fatal(
+                        Problem.Kind.MISPLACED_FILE,
+                        strays.get(0).path(),
+                        "logs belong in " + layout.logDir() + " and snapshots in " + layout.snapshotDir()
+                                + ". Move them there, or correct dataDir and dataLogDir");
+            }
+        }
+    }
+
+    private @Nullable SnapshotInfo loadBase(List<DataFile> snapshots) throws IOException {
+        SnapshotInfo base = null;
+        for (int index = snapshots.size() - 1; index >= 0 && (base == null || options.everything()); index--) {
+            try {
+                if (base == null) {
+                    base = replay.load(disk, snapshots.get(index));
+                } else {
+                    SnapshotReader.verify(disk, snapshots.get(index));
+                }
+            } catch (SnapshotReader.DamagedException e) {
+                if (base == null) {
+                    newerSnapshots.add(e.problem());
+                } else {
+                    report(e.problem().judged(false, "nothing is lost, since a newer snapshot is sound"));
+                }
+            }
+        }
+        if (base == null) {
+            newerSnapshots.forEach(problem -> report(problem.judged(true, "no sound snapshot is left")));
+            newerSnapshots.clear();
+        }
+        return base;
+    }
+
+    private void readLogs(List<DataFile> logs) throws IOException {
+        Path file = null;
+        long end = 0;
+        try (HistoryReader history = new HistoryReader(disk, logs, lastZxid, this::report)) {
+            for (Txn txn; (txn = history.next()) != null && (!broken || options.everything()); ) {
+                int length = txn.bytes().length;
+                if (length > APACHE_MAX_RECORD_BYTES) {
+                    String detail = "transaction " + Zxid.hex(txn.zxid()) + " is sound, but has " + length
+                            + " bytes; Apache reads it only with a jute.maxbuffer of half that or more";
+                    report(at(history, Problem.Kind.OVERSIZED_RECORD, false, detail));
+                }
+                if (!broken && txn.zxid() > lastZxid && replay(txn, history)) {
+                    lastZxid = txn.zxid();
+                    replayedTxns++;
+                    replayedBytes += length;
+                    file = history.file();
+                    end = history.offset() + length + LogFormat.RECORD_OVERHEAD_BYTES;
+                }
+            }
+            txnCount = history.count();
+        }
+        logEnd = file == null ? null : new Examination.Position(file, end);
+    }
+
+    private boolean replay(Txn txn, HistoryReader history) {
+        try {
+            replay.accept(txn);
+            return true;
+        } catch (MalformedException e) {
+            String detail = "a transaction up to " + Zxid.hex(txn.zxid()) + " cannot be decoded: " + e.getMessage();
+            report(at(history, Problem.Kind.BAD_RECORD, true, detail));
+            return false;
+        }
+    }
+
+    /** Snapshots hold committed state only, so each is proof of how far the history once went. */
+    private void checkReach(@Nullable SnapshotInfo base) {
+        for (Problem problem : newerSnapshots) {
+            DataFile snapshot = DataFile.asSnapshot(problem.file());
+            boolean reached = snapshot != null && snapshot.zxid() <= lastZxid;
+            report(problem.judged(
+                    !reached,
+                    reached
+                            ? "nothing is lost, since an older snapshot and the logs cover it"
+                            : "the other files reach only " + Zxid.hex(lastZxid)));
+        }
+        long proven = base == null ? 0 : base.fuzzyUntil();
+        if (!broken && proven > lastZxid && proven != SnapshotInfo.UNKNOWN && Zxid.counter(proven) != 0) {
+            fatal(
+                    Problem.Kind.LOG_GAP,
+                    layout.logDir().resolve(DataFile.logName(lastZxid + 1)),
+                    "the snapshot holds parts of transactions up to " + Zxid.hex(proven) + ", but the logs end at "
+                            + Zxid.hex(lastZxid));
+        }
+    }
+
+    private LineageFile readLineage(List<DataFile> logs, Epochs epochs) throws IOException {
+        LineageFile file;
+        try {
+            file = LineageFile.read(disk, layout);
+        } catch (MalformedException e) {
+            fatal(Problem.Kind.BAD_LINEAGE, layout.dataDir().resolve(LineageFile.NAME), String.valueOf(e.getMessage()));
+            return LineageFile.ABSENT;
+        }
+        if (file.logged() && logs.isEmpty()) {
+            fatal(
+                    Problem.Kind.MISSING_LOG,
+                    layout.logDir(),
+                    "this node had logs, and now has none; whatever was written after " + Zxid.hex(lastZxid)
+                            + " is lost. Check that dataLogDir is right and mounted");
+        }
+        boolean member = file.lineage().cluster() != null && !file.lineage().standalone();
+        if (member && !epochs.onFile() && Zxid.epoch(lastZxid) > 0 && !options.standalone()) {
+            fatal(
+                    Problem.Kind.EPOCH_MISMATCH,
+                    layout.snapshotDir().resolve(Epochs.ACCEPTED),
+                    "the epoch files of this member are gone; a promise made to a leader may be forgotten");
+        }
+        return file;
+    }
+
+    private Problem at(HistoryReader history, Problem.Kind kind, boolean fatal, String detail) {
+        return new Problem(kind, history.file(), history.offset(), lastZxid, fatal, detail);
+    }
+
+    private void fatal(Problem.Kind kind, Path file, String detail) {
+        report(new Problem(kind, file, 0, lastZxid, true, detail));
+    }
+
+    private void report(Problem problem) {
+        if (problems.size() < MAX_PROBLEMS || (problem.fatal() && !broken)) {
+            problems.add(problem);
+        }
+        broken |= problem.fatal();
+    }
+}

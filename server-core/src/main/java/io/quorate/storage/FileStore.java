@@ -1,0 +1,281 @@
+package io.quorate.storage;
+
+import io.quorate.membership.Membership;
+import io.quorate.replica.Lineage;
+import io.quorate.replica.Store;
+import io.quorate.tree.TreeImage;
+import io.quorate.txn.Txn;
+import io.quorate.wire.Zxid;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replica thread's side of storage: it collects a turn's changes and hands them to the log writer at once. */
+public final class FileStore implements Store {
+    private static final Logger LOG = LoggerFactory.getLogger(FileStore.class);
+
+    private record Waiter(long entries, Runnable task) {}
+
+    private final StorageHost host;
+    private final Disk disk;
+    private final StorageSettings settings;
+    private final Layout layout;
+    private final Closeable lock;
+    private final LogAppender log;
+    private final SmallState state;
+    private final WriteQueue queue;
+    private final SnapshotSchedule schedule;
+
+    private final List<Object> turn = new ArrayList<>();
+    private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
+    private final Runnable handOver = this::handOver;
+    private final Runnable release = this::release;
+    private long entries;
+    private long lastZxid;
+    private boolean damaged;
+    private int imagesOpen;
+    private @Nullable Runnable closing;
+
+    private volatile long durableEntries;
+    /** Rises when the history is replaced, which makes a snapshot of the old one worthless. */
+    private final AtomicInteger history = new AtomicInteger();
+
+    private final AtomicBoolean stopped = new AtomicBoolean();
+
+    /** To be made on the replica thread. */
+    public FileStore(Recovery.Result start, StorageHost host) {
+        this.host = host;
+        disk = host.disk();
+        settings = start.settings();
+        layout = settings.layout();
+        lock = start.lock();
+        lastZxid = start.found().lastZxid();
+        damaged = start.recovered().damage() != null;
+        log = new LogAppender(disk, layout.logDir(), settings.logSizeLimitBytes());
+        state = new SmallState(disk, layout, start.found(), start.recovered().lineage());
+        queue = new WriteQueue(host, log, state, this::durable, this::fail);
+        schedule = new SnapshotSchedule(settings, host.random(), start.found());
+        if (settings.purgeIntervalMillis() > 0) {
+            purge();
+        }
+    }
+
+    @Override
+    public void append(Txn txn) {
+        if (damaged || !Zxid.follows(lastZxid, txn.zxid())) {
+            throw new IllegalStateException(
+                    txn + " cannot follow " + (damaged ? "a damaged history" : Zxid.hex(lastZxid)));
+        }
+        lastZxid = txn.zxid();
+        schedule.appended(txn.bytes().length);
+        enqueue(txn);
+    }
+
+    @Override
+    public void truncateAfter(long zxid) {
+        if (zxid >= lastZxid) {
+            return;
+        }
+        lastZxid = zxid;
+        change(() -> {
+            log.close();
+            state.setLogged(false);
+            SetAside aside = new SetAside(disk, layout, SetAside.Reason.CUT);
+            LogCutter.cutAfter(disk, layout, zxid, aside);
+            aside.prune();
+            state.setLogged(!layout.logs(disk).isEmpty());
+        });
+    }
+
+    @Override
+    public void install(TreeImage image) {
+        long zxid = image.zxid();
+        boolean wasDamaged = damaged;
+        boolean logRunsAhead = lastZxid > zxid;
+        damaged = false;
+        lastZxid = zxid;
+        history.incrementAndGet();
+        SnapshotJob job = job(image, () -> true, written -> {
+            Installation.run(disk, layout, written, wasDamaged, logRunsAhead);
+            queue.resume(wasDamaged ? state::rewrite : () -> {});
+        });
+        change(() -> {
+            log.close();
+            state.announce(Zxid.epoch(zxid));
+            state.setLogged(false);
+            queue.pause();
+            host.snapshotWriter().execute(job);
+        });
+    }
+
+    @Override
+    public void saveAcceptedEpoch(long epoch) {
+        change(() -> state.saveAccepted(epoch));
+    }
+
+    @Override
+    public void saveCurrentEpoch(long epoch) {
+        change(() -> state.saveCurrent(epoch));
+    }
+
+    @Override
+    public void saveLineage(Lineage lineage) {
+        change(() -> state.saveLineage(lineage));
+    }
+
+    @Override
+    public void saveMembership(Membership active, @Nullable Membership pending) {
+        change(() -> host.membership().save(active, pending));
+    }
+
+    @Override
+    public void whenDurable(Runnable task) {
+        waiters.add(new Waiter(entries, task));
+        if (entries <= durableEntries) {
+            host.loop().atTurnEnd(release);
+        }
+    }
+
+    @Override
+    public boolean wantsSnapshot() {
+        return schedule.due() && imagesOpen == 0 && !damaged;
+    }
+
+    @Override
+    public void snapshot(TreeImage image) {
+        if (imagesOpen > 0 || damaged) {
+            image.close();
+            return;
+        }
+        int ofHistory = history.get();
+        SnapshotJob job = job(image, () -> history.get() == ofHistory, SnapshotWriter::publish);
+        change(() -> {
+            log.close();
+            host.snapshotWriter().execute(job);
+        });
+    }
+
+    /**
+     * Finishes the changes asked for so far, gives up a snapshot in progress, and unlocks the directories.
+     *
+     * @param closed runs on the snapshot executor, after which neither executor has work
+     */
+    public void close(Runnable closed) {
+        history.incrementAndGet();
+        Runnable shutDown = () -> host.logWriter().execute(() -> {
+            queue.stop();
+            closeQuietly(log);
+            host.snapshotWriter().execute(() -> {
+                closeQuietly(lock);
+                closed.run();
+            });
+        });
+        if (stopped.get()) {
+            shutDown.run();
+            return;
+        }
+        closing = shutDown;
+        whenDurable(() -> {
+            if (stopped.compareAndSet(false, true)) {
+                shutDown.run();
+            }
+        });
+    }
+
+    private SnapshotJob job(TreeImage image, BooleanSupplier wanted, SnapshotJob.Publisher publisher) {
+        imagesOpen++;
+        schedule.started();
+        LongConsumer ended = bytes -> host.replica().execute(() -> {
+            imagesOpen--;
+            schedule.saved(bytes);
+        });
+        return new SnapshotJob(
+                host, settings, image, () -> !stopped.get() && wanted.getAsBoolean(), publisher, ended, this::fail);
+    }
+
+    private void purge() {
+        if (stopped.get()) {
+            return;
+        }
+        if (!damaged) {
+            host.snapshotWriter().execute(() -> {
+                try {
+                    Purge.run(disk, layout, settings.snapRetainCount());
+                } catch (IOException e) {
+                    LOG.warn("Could not purge old snapshots and logs: {}", e.toString());
+                }
+            });
+        }
+        host.loop().after(settings.purgeIntervalMillis(), this::purge);
+    }
+
+    private void change(WriteQueue.Change change) {
+        enqueue(change);
+    }
+
+    private void enqueue(Object entry) {
+        if (turn.isEmpty()) {
+            host.loop().atTurnEnd(handOver);
+        }
+        turn.add(entry);
+        entries++;
+    }
+
+    private void handOver() {
+        if (!stopped.get()) {
+            queue.submit(turn);
+        }
+        turn.clear();
+    }
+
+    private void durable(long count) {
+        durableEntries = count;
+        host.replica().execute(release);
+    }
+
+    private void release() {
+        long reached = durableEntries;
+        // A task that waits again is left for the next call, so that it cannot hold the thread.
+        for (int left = waiters.size();
+                left > 0 && !stopped.get() && waiters.element().entries() <= reached;
+                left--) {
+            waiters.remove().task().run();
+        }
+    }
+
+    private void fail(Throwable cause) {
+        queue.stop();
+        if (stopped.compareAndSet(false, true)) {
+            String places = layout.roots().stream().map(Path::toString).collect(Collectors.joining(" or "));
+            IOException failure = new IOException(
+                    "cannot write to " + places + ": "
+                            + (cause.getClass() == IOException.class ? cause.getMessage() : cause),
+                    cause);
+            host.replica().execute(() -> {
+                if (closing != null) {
+                    closing.run();
+                }
+                host.listener().failed(failure);
+            });
+        }
+    }
+
+    private static void closeQuietly(Closeable resource) {
+        try {
+            resource.close();
+        } catch (IOException e) {
+            LOG.warn("Could not close a file: {}", e.toString());
+        }
+    }
+}

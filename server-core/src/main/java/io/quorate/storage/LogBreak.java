@@ -1,0 +1,15 @@
+package io.quorate.storage;
+
+/**
+ * A place in a log where there is neither a sound record nor the end.
+ *
+ * @param resumeAt where the next sound record starts, or {@link #NOWHERE}
+ * @param oneRecord whether exactly one record is known to be affected
+ */
+record LogBreak(Problem.Kind kind, String detail, long resumeAt, boolean oneRecord) {
+    static final long NOWHERE = -1;
+
+    boolean torn() {
+        return kind == Problem.Kind.TORN_TAIL;
+    }
+}

@@ -1,0 +1,44 @@
+package io.quorate.storage;
+
+import io.quorate.wire.BigEndian;
+
+/**
+ * Apache's log format, and two additions in places that Apache does not read. The header's unused database id says
+ * that Quorate wrote the file. And in the padding after the last record stands a <em>mark</em>, which the next batch
+ * overwrites: it tells how much of the file had been synced before the last batch was written.
+ */
+final class LogFormat {
+    static final int MAGIC = 0x5a4b4c47;
+    static final int VERSION = 2;
+    /** "Quorate" and a format number. */
+    static final long QUORATE_ID = 0x51756f7261746501L;
+
+    static final int FILE_HEADER_BYTES = 16;
+    /** A checksum and a length. */
+    static final int RECORD_HEADER_BYTES = 12;
+
+    static final int RECORD_OVERHEAD_BYTES = RECORD_HEADER_BYTES + 1;
+    static final int MAX_PAYLOAD_BYTES = 1 << 30;
+    static final byte END_OF_RECORD = 0x42;
+    static final int MARK_BYTES = 16;
+
+    private LogFormat() {}
+
+    static byte[] header() {
+        byte[] header = new byte[FILE_HEADER_BYTES];
+        BigEndian.setInt(header, 0, MAGIC);
+        BigEndian.setInt(header, 4, VERSION);
+        BigEndian.setLong(header, 8, QUORATE_ID);
+        return header;
+    }
+
+    /** After an all-zero record header, and aligned, so that no mark lies in two sectors. */
+    static long markPosition(long endOfRecords) {
+        return (endOfRecords + RECORD_HEADER_BYTES + MARK_BYTES - 1) & -MARK_BYTES;
+    }
+
+    /** The second half of a mark; the first is {@code syncedBytes}. */
+    static long markCheck(long position, long syncedBytes) {
+        return (position * 0x9e3779b97f4a7c15L + syncedBytes * 0xc2b2ae3d27d4eb4fL) ^ QUORATE_ID;
+    }
+}

@@ -1,0 +1,97 @@
+package io.quorate.storage;
+
+import static io.quorate.storage.LogFormat.FILE_HEADER_BYTES;
+import static io.quorate.storage.LogFormat.RECORD_HEADER_BYTES;
+import static io.quorate.storage.LogFormat.RECORD_OVERHEAD_BYTES;
+
+import io.quorate.txn.Txn;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one log. It allocates for a record only once its checksum has matched. */
+public final class LogReader implements Closeable {
+    private final DiskFile file;
+    private final FileWindow window;
+    private final boolean hasHeader;
+    private final boolean byQuorate;
+    private @Nullable BreakJudge judge;
+    private long position = FILE_HEADER_BYTES;
+
+    public LogReader(Disk disk, Path path) throws IOException {
+        file = disk.openToRead(path);
+        try {
+            window = new FileWindow(file);
+            hasHeader = window.size() >= FILE_HEADER_BYTES && window.intAt(0) == LogFormat.MAGIC;
+            // One flipped bit in the id must not make the file pass for Apache's.
+            byQuorate = Long.bitCount(window.longAt(8) ^ LogFormat.QUORATE_ID) <= 1;
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    public boolean hasHeader() {
+        return hasHeader;
+    }
+
+    boolean byQuorate() {
+        return byQuorate;
+    }
+
+    public long size() {
+        return window.size();
+    }
+
+    /** Where the next record starts. */
+    public long position() {
+        return position;
+    }
+
+    public void seek(long recordPosition) {
+        position = recordPosition;
+    }
+
+    /** The next record, or null where the sound ones end. */
+    public @Nullable Txn next() throws IOException {
+        int length = soundLength(window, position);
+        if (length < 0) {
+            return null;
+        }
+        Txn txn = new Txn(window.copy(position + RECORD_HEADER_BYTES, length));
+        position += length + RECORD_OVERHEAD_BYTES;
+        return txn;
+    }
+
+    /** Once {@link #next} has returned null: what stopped it, or null for a clean end. */
+    @Nullable
+    LogBreak findBreak() throws IOException {
+        if (judge == null) {
+            judge = new BreakJudge(window, position, byQuorate);
+        }
+        return judge.judge(position);
+    }
+
+    /** The length of the payload of the record at {@code at}, or -1 unless it is whole and its checksum matches. */
+    static int soundLength(FileWindow window, long at) throws IOException {
+        long checksum = window.longAt(at);
+        int length = window.intAt(at + Long.BYTES);
+        return isFramed(window, at, length) && window.checksum(at + RECORD_HEADER_BYTES, length) == checksum
+                ? length
+                : -1;
+    }
+
+    static boolean isFramed(FileWindow window, long at, int length) throws IOException {
+        return isPlausible(length) && window.peek(at + RECORD_HEADER_BYTES + length) == LogFormat.END_OF_RECORD;
+    }
+
+    static boolean isPlausible(int length) {
+        return length >= Txn.HEADER_BYTES && length <= LogFormat.MAX_PAYLOAD_BYTES;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,160 @@
+package io.quorate.storage;
+
+import io.quorate.replica.Lineage;
+import io.quorate.replica.Recovered;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeImage;
+import io.quorate.tree.TreeSettings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's start: locks its directories, reads them, and puts right what a crash left half done. It blocks. */
+public final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+    private final Disk disk;
+    private final StorageSettings settings;
+    private final Layout layout;
+    private final TreeSettings treeSettings;
+
+    /**
+     * What a start found. The caller hands {@code recovered} to the replica and then lets go of it, since a
+     * synchronisation may replace its tree.
+     *
+     * @param lock passes to the {@link FileStore}
+     */
+    public record Result(Recovered recovered, StorageSettings settings, Examination found, Closeable lock) {}
+
+    private Recovery(Disk disk, StorageSettings settings, TreeSettings treeSettings) {
+        this.disk = disk;
+        this.settings = settings;
+        this.layout = settings.layout();
+        this.treeSettings = treeSettings;
+    }
+
+    /**
+     * Damage is not an exception: it is part of what was recovered.
+     *
+     * @param tailTxns how many of the last transactions to leave unapplied, within 64 MiB
+     * @throws IOException with a message for the operator, if the directories are in use, unreadable or mixed up
+     */
+    public static Result run(
+            Disk disk, StorageSettings settings, TreeSettings treeSettings, boolean standalone, int tailTxns)
+            throws IOException {
+        Closeable lock = settings.layout().claim(disk);
+        try {
+            return new Recovery(disk, settings, treeSettings).recover(standalone, tailTxns, lock);
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    private Result recover(boolean standalone, int tailTxns, Closeable lock) throws IOException {
+        TreeReplay replay = new TreeReplay(treeSettings, tailTxns);
+        Examiner.Options options = new Examiner.Options(standalone, settings.trustEmptySnapshot(), false);
+        Examination found = Examiner.examine(disk, layout, options, replay);
+        found.problems().stream().filter(problem -> !problem.fatal()).forEach(p -> LOG.warn("{}", p.describe()));
+        // After a mere kill, what was just read may not have reached the disk yet.
+        for (Path directory : List.of(layout.dataDir(), layout.snapshotDir(), layout.logDir())) {
+            disk.syncDirectory(directory);
+        }
+
+        Epochs epochs = found.epochs();
+        Problem damage = found.damage();
+        if (damage == null) {
+            Lineage lineage = settleSmallFiles(found, standalone);
+            settleHistory(found);
+            Recovered recovered =
+                    new Recovered(replay.tree(), replay.tail(), epochs.accepted(), epochs.current(), lineage, null);
+            return new Result(recovered, settings, found, lock);
+        }
+        if (damage.kind() == Problem.Kind.MISPLACED_FILE) {
+            throw new IOException(damage.describe());
+        }
+        String message = damage.describe() + ". "
+                + (standalone
+                        ? "Restore a backup, or see"
+                        : "A healthy quorum will resynchronise this node; without one, see")
+                + " what can be saved: quorate inspect repair --dry-run " + layout.dataDir()
+                + (layout.roots().size() > 1 ? " --log-dir " + layout.dataLogDir() : "");
+        Recovered recovered = new Recovered(
+                new DataTree(treeSettings),
+                List.of(),
+                epochs.accepted(),
+                epochs.current(),
+                found.lineage().lineage(),
+                message);
+        return new Result(recovered, settings, found, lock);
+    }
+
+    private Lineage settleSmallFiles(Examination found, boolean standalone) throws IOException {
+        Lineage lineage = found.lineage().lineage();
+        if (found.base() == null && found.txnCount() == 0) {
+            // Emptying version-2 is how operators wipe a node.
+            disk.delete(layout.dataDir().resolve(LineageFile.NAME));
+            disk.syncDirectory(layout.dataDir());
+        }
+        // Once there are epoch files, nothing else will show where this history came from.
+        if (!found.epochs().onFile() && found.lastZxid() > 0 && !lineage.standalone() && !lineage.amnesiac()) {
+            lineage = new Lineage(lineage.cluster(), lineage.amnesiac(), true);
+            new LineageFile(lineage, found.lineage().logged()).write(disk, layout);
+        }
+        if (!standalone && has(found, Problem.Kind.EPOCH_MISMATCH)) {
+            found.epochs().write(disk, layout);
+        }
+        return lineage;
+    }
+
+    private void settleHistory(Examination found) throws IOException {
+        for (Path directory : List.of(layout.snapshotDir(), layout.logDir())) {
+            for (String name : disk.list(directory)) {
+                if (name.startsWith(SmallFiles.TEMPORARY_PREFIX)) {
+                    disk.delete(directory.resolve(name));
+                }
+            }
+        }
+        SnapshotInfo base = found.base();
+        if (base == null) {
+            try (TreeImage empty = new DataTree(treeSettings).freeze();
+                    SnapshotWriter writer = new SnapshotWriter(
+                            disk, layout.snapshotDir(), empty, 0, Compression.NONE, settings.digestEnabled())) {
+                writer.writeAll();
+            }
+        } else {
+            force(base.file().path());
+        }
+        List<DataFile> logs = Layout.logsFrom(
+                layout.logs(disk), base == null ? 0 : base.file().zxid());
+        for (DataFile log : logs) {
+            force(log.path());
+        }
+        if (!logs.isEmpty()) {
+            endNewestLog(found, logs.get(logs.size() - 1).path());
+        }
+    }
+
+    private void endNewestLog(Examination found, Path newest) throws IOException {
+        for (Problem problem : found.problems()) {
+            if (problem.kind() == Problem.Kind.TORN_TAIL && problem.file().equals(newest)) {
+                SetAside aside = new SetAside(disk, layout, SetAside.Reason.CUT);
+                LogCutter.cutAt(disk, newest, problem.offset(), aside);
+                aside.prune();
+            }
+        }
+    }
+
+    private static boolean has(Examination found, Problem.Kind kind) {
+        return found.problems().stream().anyMatch(problem -> problem.kind() == kind);
+    }
+
+    private void force(Path path) throws IOException {
+        try (DiskFile file = disk.openToRead(path)) {
+            file.force();
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.quorate.storage;
+
+import io.quorate.txn.Txn;
+import java.io.IOException;
+
+/** What an {@link Examination} does with the history that it reads. */
+public interface Replay {
+    /**
+     * Takes a snapshot as the base; called with older ones until one is sound.
+     *
+     * @throws SnapshotReader.DamagedException if it is not
+     */
+    SnapshotInfo load(Disk disk, DataFile snapshot) throws IOException;
+
+    /** Takes the next transaction above the base. */
+    void accept(Txn txn);
+
+    /** Checks the files without building a tree, in constant memory. */
+    Replay NONE = new Replay() {
+        @Override
+        public SnapshotInfo load(Disk disk, DataFile snapshot) throws IOException {
+            return SnapshotReader.verify(disk, snapshot);
+        }
+
+        @Override
+        public void accept(Txn txn) {}
+    };
+}

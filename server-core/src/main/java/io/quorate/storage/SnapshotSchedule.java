@@ -1,0 +1,50 @@
+package io.quorate.storage;
+
+import java.util.random.RandomGenerator;
+
+/** Decides when a snapshot is worth its cost. */
+final class SnapshotSchedule {
+    /** A large tree is saved once the log has grown to this multiple of it, which bounds the share of the work. */
+    private static final int LOG_BYTES_PER_SNAPSHOT_BYTE = 4;
+    /** A tree up to this size costs too little to matter. */
+    private static final long FREE_SNAPSHOT_BYTES = 1 << 20;
+
+    private final StorageSettings settings;
+    private final RandomGenerator random;
+    private long txns;
+    private long bytes;
+    private long dueTxns;
+    private long dueBytes;
+    private long limitBytes;
+
+    SnapshotSchedule(StorageSettings settings, RandomGenerator random, Examination found) {
+        this.settings = settings;
+        this.random = random;
+        txns = found.replayedTxns();
+        bytes = found.replayedBytes();
+        SnapshotInfo base = found.base();
+        saved(base == null ? 0 : base.contentBytes());
+    }
+
+    void appended(int txnBytes) {
+        txns++;
+        bytes += txnBytes;
+    }
+
+    boolean due() {
+        return (txns >= dueTxns && bytes >= dueBytes) || bytes >= limitBytes;
+    }
+
+    void started() {
+        txns = 0;
+        bytes = 0;
+    }
+
+    void saved(long snapshotBytes) {
+        double share = 0.5 + random.nextDouble() / 2;
+        dueTxns = Math.max(1, (long) (settings.snapCount() * share));
+        dueBytes = (long) ((snapshotBytes - FREE_SNAPSHOT_BYTES) * LOG_BYTES_PER_SNAPSHOT_BYTE * (share + 0.25));
+        limitBytes =
+                settings.snapSizeLimitBytes() > 0 ? (long) (settings.snapSizeLimitBytes() * share) : Long.MAX_VALUE;
+    }
+}

@@ -1,0 +1,140 @@
+package io.quorate.storage;
+
+import io.quorate.txn.Txn;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/**
+ * The log writer: carries out a store's changes in order. All the transactions that arrive during one sync share the
+ * next. Entries are {@link Txn}s as they are, so that queueing one allocates nothing, and {@link Change}s.
+ */
+final class WriteQueue {
+    /** A change other than an append. All before it is durable when it runs, and so is it when it returns. */
+    interface Change {
+        void run() throws IOException;
+    }
+
+    private final StorageHost host;
+    private final LogAppender log;
+    private final SmallState state;
+    private final LongConsumer durable;
+    private final Consumer<Throwable> failed;
+    private final Runnable work = this::work;
+
+    // Guarded by this.
+    private List<Object> inbox = new ArrayList<>();
+    private boolean scheduled;
+
+    // The log writer's own.
+    private List<Object> taken = new ArrayList<>();
+    private int next;
+    private long done;
+    private boolean paused;
+
+    private volatile boolean stopped;
+
+    /** @param durable hears, on the log writer's thread, how many entries are durable */
+    WriteQueue(StorageHost host, LogAppender log, SmallState state, LongConsumer durable, Consumer<Throwable> failed) {
+        this.host = host;
+        this.log = log;
+        this.state = state;
+        this.durable = durable;
+        this.failed = failed;
+    }
+
+    void submit(List<Object> entries) {
+        synchronized (this) {
+            for (int index = 0; index < entries.size(); index++) {
+                inbox.add(entries.get(index));
+            }
+            if (scheduled) {
+                return;
+            }
+            scheduled = true;
+        }
+        host.logWriter().execute(work);
+    }
+
+    /** From within a change: it goes on elsewhere, and nothing after it may run until {@link #resume}. */
+    void pause() {
+        paused = true;
+    }
+
+    /** From any thread: finishes the change that paused. */
+    void resume(Change rest) {
+        host.logWriter().execute(() -> {
+            paused = false;
+            taken.set(next, rest);
+            work();
+        });
+    }
+
+    /** From any thread: nothing more is written. */
+    void stop() {
+        stopped = true;
+    }
+
+    private void work() {
+        if (stopped) {
+            return;
+        }
+        if (next == taken.size()) {
+            take();
+        }
+        try {
+            step();
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            failed.accept(e);
+            return;
+        }
+        if (!paused) {
+            durable.accept(done);
+            if (next < taken.size() || hasMore()) {
+                host.logWriter().execute(work);
+            }
+        }
+    }
+
+    private synchronized void take() {
+        List<Object> empty = taken;
+        taken = inbox;
+        inbox = empty;
+        next = 0;
+    }
+
+    private synchronized boolean hasMore() {
+        scheduled = !inbox.isEmpty();
+        return scheduled;
+    }
+
+    /** Carries out one change, or one run of appends. */
+    private void step() throws IOException {
+        host.listener().syncStarted();
+        long startNanos = System.nanoTime();
+        int end = next;
+        int txns = 0;
+        long bytes = 0;
+        if (taken.get(next) instanceof Change change) {
+            change.run();
+            end += paused ? 0 : 1;
+        } else {
+            for (; end < taken.size() && taken.get(end) instanceof Txn txn; end++, txns++) {
+                state.announce(Zxid.epoch(txn.zxid()));
+                log.add(txn);
+            }
+            bytes = log.sync();
+            state.setLogged(true);
+        }
+        done += end - next;
+        next = end;
+        if (next == taken.size()) {
+            taken.clear();
+            next = 0;
+        }
+        host.listener().syncFinished(System.nanoTime() - startNanos, txns, bytes);
+    }
+}
