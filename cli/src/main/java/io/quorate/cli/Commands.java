@@ -10,11 +10,20 @@ public final class Commands {
 
     private static final List<Entry> ALL = List.of(
             // Trying it out and setting up
+            new Entry("demo", "local.DemoCommand"),
+            new Entry("local", "local.LocalCommand"),
             new Entry("init", "setup.InitCommand"),
             new Entry("config", "setup.ConfigCommand"),
             new Entry("server", "setup.ServerCommand"),
+            new Entry("context", "ops.ContextCommand"),
 
             // Running a cluster
+            new Entry("status", "ops.StatusCommand"),
+            new Entry("can-stop", "ops.CanStopCommand"),
+            new Entry("restart", "ops.RestartCommand"),
+            new Entry("leader", "member.LeaderCommand"),
+            new Entry("member", "member.MemberCommand"),
+            new Entry("observer", "member.ObserverCommand"),
 
             // Finding causes
 

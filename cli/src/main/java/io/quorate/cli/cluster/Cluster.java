@@ -102,10 +102,9 @@ public final class Cluster {
         return target.servers().contains(address);
     }
 
-    /** The same, and certain to have the members as they are now. */
-    public ClusterView observeAfresh() throws InterruptedException {
+    /** Makes sure that the next view has the members as they then are. */
+    public void expectNewMembers() {
         membersDueNanos = System.nanoTime();
-        return observe();
     }
 
     /** Addresses from an earlier day may belong to another cluster by now. */
@@ -211,7 +210,8 @@ public final class Cluster {
 
     /** The view, or a failure if it does not even show who the members are. */
     public ClusterView observeMembers() throws InterruptedException {
-        ClusterView view = observeAfresh();
+        expectNewMembers();
+        ClusterView view = observe();
         if (view.nodes().isEmpty()) {
             List<String> reasons = view.outsiders().stream()
                     .map(node -> node.address() + ": " + node.problem())

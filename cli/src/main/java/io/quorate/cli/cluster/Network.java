@@ -12,11 +12,13 @@ import javax.net.ssl.SSLException;
 
 /** Questions about addresses, and network failures in words. */
 public final class Network {
+    static final String NO_ANSWER = "no answer in time";
+
     private Network() {}
 
     public static String describe(IOException failure) {
         if (failure instanceof SocketTimeoutException) {
-            return "no answer in time";
+            return NO_ANSWER;
         }
         if (failure instanceof UnknownHostException) {
             return "the host name does not resolve";

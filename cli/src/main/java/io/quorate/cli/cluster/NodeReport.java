@@ -55,6 +55,11 @@ public record NodeReport(
         return state != State.UNREACHABLE;
     }
 
+    /** Whether nothing listens there, which a node that is only slow to answer does not prove. */
+    public boolean down() {
+        return !reachable() && !Network.NO_ANSWER.equals(problem);
+    }
+
     public boolean serving() {
         return reachable() && state != State.LOOKING;
     }

@@ -69,7 +69,7 @@ final class Survey {
             NodeReport answer = answers.poll(LONGEST_SILENCE.toNanos(), TimeUnit.NANOSECONDS);
             if (answer == null) {
                 for (Endpoint address : outstanding) {
-                    reports.put(address, NodeReport.unreachable(NodeReport.UNIDENTIFIED, address, "no answer in time"));
+                    reports.put(address, NodeReport.unreachable(NodeReport.UNIDENTIFIED, address, Network.NO_ANSWER));
                 }
                 outstanding.clear();
             } else if (answer.address() != null && outstanding.remove(answer.address())) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
 import java.security.URIParameter;
+import java.time.Duration;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -96,6 +97,11 @@ public final class ClientSession implements AutoCloseable {
 
     public boolean connected() {
         return client.getState().isConnected();
+    }
+
+    /** Waits out a reconnection, and says whether it succeeded. */
+    public boolean awaitConnected(Duration timeout) throws InterruptedException {
+        return link.await(timeout.toNanos()) == KeeperState.SyncConnected;
     }
 
     /** Waits out a reconnection, for the target's connect timeout at most. */

@@ -68,6 +68,13 @@ public record Target(@Nullable String context, Map<Setting, String> settings) {
         return slash < 0 ? "" : connectString().substring(slash).strip();
     }
 
+    /** Fails on any setting that a later command would. */
+    public void check() {
+        servers();
+        connectTimeout();
+        settings.keySet().stream().filter(Setting::isFile).forEach(this::file);
+    }
+
     /** For a prompt or a heading. */
     public String displayName() {
         return context != null ? context : connectString();

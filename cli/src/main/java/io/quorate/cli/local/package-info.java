@@ -1,0 +1,2 @@
+/** Throwaway clusters of real processes on this machine, and the demo. Imports the frame, {@code cluster} and {@code ops}. */
+package io.quorate.cli.local;

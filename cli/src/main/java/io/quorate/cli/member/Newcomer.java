@@ -1,0 +1,136 @@
+package io.quorate.cli.member;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.context.Setting;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Progress;
+import io.quorate.cli.output.Text;
+import io.quorate.cli.plan.Deadline;
+import io.quorate.cli.plan.Run;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import io.quorate.wire.Zxid;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A node that is to become a member or gain a vote, and must first be seen to learn from this cluster's leader. */
+final class Newcomer {
+    /** A node that was started a moment ago is given this long to open its port. */
+    private static final Duration START_UP = Duration.ofSeconds(10);
+
+    private static final int PERMILLE = 1000;
+
+    private final Run run;
+    private final Member member;
+    private final Endpoint address;
+    private final Cluster plaintext;
+
+    Newcomer(Run run, Member member) {
+        this.run = run;
+        this.member = member;
+        Endpoint client = Objects.requireNonNull(member.client());
+        this.address = client.wildcard() ? new Endpoint(member.host(), client.port()) : client;
+        // The port in a server line never speaks TLS.
+        this.plaintext = new Cluster(
+                run.cluster().target().with(Map.of(Setting.TLS, "false")),
+                run.invocation().home());
+    }
+
+    /** Refuses one that is dead, or makes no progress for the run's timeout. */
+    void awaitCaughtUp() throws InterruptedException {
+        Deadline toAppear = Deadline.after(Collections.min(List.of(START_UP, run.timeout())));
+        Deadline deadline = Deadline.after(run.timeout());
+        double furthest = 0;
+        try (Progress progress = run.console().progress("node " + member.id() + " is catching up", PERMILLE)) {
+            while (true) {
+                ClusterView view = run.cluster().observe();
+                // Asked after the leader, so that having the leader's zxid means that it keeps up.
+                NodeReport node = view.find(member.id()) == null ? plaintext.ask(address) : view.node(member.id());
+                String lacking = lacking(view, node);
+                if (lacking == null) {
+                    return;
+                }
+                NodeView.Learner learner = view.learner(member.id());
+                if (learner != null && learner.syncProgress() > furthest) {
+                    furthest = learner.syncProgress();
+                    deadline = Deadline.after(run.timeout());
+                }
+                progress.update(Math.round(furthest * PERMILLE), PERMILLE);
+                if ((node.down() && toAppear.passed()) || !deadline.pause()) {
+                    throw unfit(node.reachable() ? "has not caught up: " + lacking : "is unreachable: " + lacking);
+                }
+            }
+        }
+    }
+
+    private @Nullable String lacking(ClusterView view, NodeReport node) {
+        if (node.reachable()) {
+            checkIdentity(view, node);
+        }
+        if (view.find(member.id()) != null) {
+            return view.trouble(node);
+        }
+        if (!node.serving()) {
+            return String.valueOf(node.problem());
+        }
+        Long lag = view.lag(node);
+        if (lag == null) {
+            return "the cluster has no leader";
+        }
+        return lag > 0 ? Text.count(lag, "transaction") + " behind" : foreign(view, node);
+    }
+
+    private void checkIdentity(ClusterView view, NodeReport node) {
+        if (view.find(member.id()) == null
+                && view.nodes().stream().anyMatch(other -> address.equals(other.address()))) {
+            throw unfit("would share its client port with a member");
+        }
+        if (node.state() == NodeReport.State.LEADING && view.find(member.id()) == null) {
+            throw unfit("leads a cluster of its own");
+        }
+        if (node.id() != NodeReport.UNIDENTIFIED && node.id() != member.id()) {
+            throw unfit("is not there: the server at that address is node " + node.id());
+        }
+        Member own = node.membership() == null ? null : node.membership().member(member.id());
+        if (own != null && !ports(own).equals(ports(member))) {
+            throw unfit("has other ports in its zoo.cfg: " + own.spec());
+        }
+    }
+
+    private static List<Integer> ports(Member member) {
+        return List.of(member.quorum().get(0).port(), member.election().get(0).port());
+    }
+
+    /** Why a serving node may be some other cluster's. */
+    private @Nullable String foreign(ClusterView view, NodeReport node) {
+        NodeReport leader = Objects.requireNonNull(view.leader());
+        NodeView.Learner learner = view.learner(member.id());
+        boolean allTell = view.nodes().stream().allMatch(other -> !other.serving() || other.view() != null);
+        if (learner == null ? allTell : !learner.synced()) {
+            return "the leader does not have it synchronised";
+        }
+        if (node.zxid() != null && leader.zxid() != null && Zxid.epoch(node.zxid()) > Zxid.epoch(leader.zxid())) {
+            return "its history is not this cluster's";
+        }
+        Member leaderThere =
+                node.membership() == null ? null : node.membership().member(leader.id());
+        Member leaderHere = view.membership().member(leader.id());
+        return leaderThere != null && leaderHere != null && !ports(leaderThere).equals(ports(leaderHere))
+                ? "its members are not this cluster's"
+                : null;
+    }
+
+    private CliException unfit(String reason) {
+        return CliException.refused("node " + member.id() + " at " + address + " " + reason)
+                .advise("Start it with its own myid, and a zoo.cfg that lists the members and itself as an observer:\n"
+                        + "server." + member.id() + "="
+                        + member.withObserver(true).spec());
+    }
+}

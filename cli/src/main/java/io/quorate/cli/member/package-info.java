@@ -1,0 +1,2 @@
+/** Changes of leader and members. Runs on the command's thread; imports {@code cluster}, {@code plan} and {@code ops}. */
+package io.quorate.cli.member;

@@ -1,0 +1,156 @@
+package io.quorate.cli.ops;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.output.ExitCode;
+import io.quorate.cli.output.Page;
+import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Style;
+import io.quorate.cli.output.Text;
+import io.quorate.membership.Membership;
+import io.quorate.wire.Zxid;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Every node's own view, and the verdict. */
+public record Status(
+        ClusterView.Health health, @Nullable Long leader, int failureTolerance, List<Row> nodes, List<String> warnings)
+        implements Result {
+
+    /**
+     * One node.
+     *
+     * @param id null where not even the members could be learnt
+     * @param leader whom this node takes for the leader, if it says
+     * @param problem why it cannot be counted on
+     */
+    public record Row(
+            @Nullable Long id,
+            @Nullable String address,
+            @Nullable String role,
+            @Nullable String zxid,
+            NodeReport.State state,
+            NodeReport.@Nullable Implementation implementation,
+            @Nullable String version,
+            @Nullable Long leader,
+            @Nullable Long lag,
+            @Nullable Long connections,
+            @Nullable String problem) {}
+
+    public static Status of(ClusterView view) {
+        List<Row> rows = new ArrayList<>();
+        for (NodeReport node : view.nodes().isEmpty() ? view.outsiders() : view.nodes()) {
+            rows.add(row(view, node));
+        }
+        NodeReport leader = view.leader();
+        return new Status(
+                view.health(), leader == null ? null : leader.id(), view.failureTolerance(), rows, warnings(view));
+    }
+
+    private static Row row(ClusterView view, NodeReport node) {
+        boolean member = view.membership().member(node.id()) != null;
+        NodeView.Learner learner = view.learner(node.id());
+        Long lag = view.lag(node);
+        return new Row(
+                node.id() == NodeReport.UNIDENTIFIED ? null : node.id(),
+                node.address() == null ? null : node.address().toString(),
+                !member ? null : view.membership().isVoter(node.id()) ? "voter" : "observer",
+                node.zxid() == null ? null : Zxid.hex(node.zxid()),
+                node.state(),
+                node.implementation(),
+                node.version(),
+                node.view() == null ? null : node.view().leader(),
+                learner == null || lag == null ? lag : Long.valueOf(Math.max(lag, learner.lag())),
+                node.metric("num_alive_connections"),
+                member || node.problem() == null ? view.trouble(node) : node.problem());
+    }
+
+    private static List<String> warnings(ClusterView view) {
+        List<String> warnings = new ArrayList<>();
+        if (view.leaders().size() > 1) {
+            List<String> addresses = view.leaders().stream()
+                    .map(node -> String.valueOf(node.address()))
+                    .toList();
+            warnings.add("two leaders: " + Text.list(addresses) + " each claim to lead");
+        }
+        String even = evenVoters(view.membership());
+        if (even != null) {
+            warnings.add(even);
+        }
+        if (view.unconfirmedFollowers() > 0) {
+            warnings.add("the leader has lost " + Text.count(view.unconfirmedFollowers(), "follower") + " shown here");
+        }
+        Set<String> declined = new TreeSet<>();
+        for (NodeReport node : view.nodes()) {
+            declined.addAll(node.notWhitelisted());
+            Membership own = node.membership();
+            if (own != null
+                    && !view.standalone()
+                    && !own.voters().equals(view.membership().voters())) {
+                warnings.add("node " + node.id() + " takes the voters to be " + Text.list(own.voters()));
+            }
+            if (node.problem() != null && view.trouble(node) == null) {
+                warnings.add("node " + node.id() + ": " + node.problem());
+            }
+        }
+        for (NodeReport outsider : view.nodes().isEmpty() ? List.<NodeReport>of() : view.outsiders()) {
+            warnings.add(outsider.address() + " is not known as a member: "
+                    + (outsider.problem() == null ? Text.word(outsider.state()) : outsider.problem()));
+        }
+        if (!declined.isEmpty()) {
+            warnings.add("not whitelisted: " + Text.list(declined) + ". For a fuller view, add to zoo.cfg: "
+                    + "4lw.commands.whitelist=srvr,mntr,conf");
+        }
+        return warnings;
+    }
+
+    /** The warning for an even number of voters, if that is what there is. */
+    public static @Nullable String evenVoters(Membership membership) {
+        int voters = membership.voters().size();
+        return voters > 0 && voters % 2 == 0 && membership.hierarchy() == null
+                ? "an even number of voters: " + voters + " survive no more failures than " + (voters - 1) + " would"
+                : null;
+    }
+
+    @Override
+    public void print(Page page) {
+        Page.Table table = page.table("ID", "ADDRESS", "ROLE", "STATE", "ZXID", "LAG", "CLIENTS", "SERVER", "");
+        for (Row row : nodes) {
+            Style style = row.problem() == null ? Style.GOOD : row.zxid() == null ? Style.BAD : Style.WARN;
+            String version = row.version() == null ? "" : " " + row.version();
+            table.row(
+                    row.id(),
+                    row.address(),
+                    row.role(),
+                    style.of(Text.word(row.state())),
+                    row.zxid(),
+                    row.lag(),
+                    row.connections(),
+                    row.implementation() == null ? null : Text.word(row.implementation()) + version,
+                    row.problem() == null ? "" : row.problem());
+        }
+        table.end().line();
+        switch (health) {
+            case HEALTHY -> page.line(Style.GOOD.of("healthy"), margin());
+            case DEGRADED -> page.line(Style.WARN.of("degraded"), margin());
+            case UNAVAILABLE -> page.line(Style.BAD.of("unavailable"), ": no quorum was found. See: quorate doctor");
+        }
+        for (String warning : warnings) {
+            page.line(Style.WARN.of("warning: "), warning);
+        }
+    }
+
+    private String margin() {
+        return ": node " + leader + " leads, and the cluster survives "
+                + (failureTolerance == 0 ? "no further failure" : Text.count(failureTolerance, "more failure"));
+    }
+
+    @Override
+    public ExitCode exitCode() {
+        return health == ClusterView.Health.HEALTHY ? ExitCode.OK : ExitCode.FAILED;
+    }
+}

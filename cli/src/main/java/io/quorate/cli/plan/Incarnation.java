@@ -1,0 +1,42 @@
+package io.quorate.cli.plan;
+
+import io.quorate.cli.cluster.NodeReport;
+import org.jspecify.annotations.Nullable;
+
+/** What tells one JVM of a node from the next: Quorate's start id, or else the counters that Apache starts at zero. */
+public record Incarnation(
+        boolean running,
+        @Nullable String startId,
+        @Nullable String version,
+        @Nullable Long uptime,
+        @Nullable Long received) {
+
+    public static Incarnation of(NodeReport node) {
+        return new Incarnation(
+                node.reachable(),
+                node.view() == null ? null : node.view().jvm().startId(),
+                node.version(),
+                node.metric("uptime"),
+                node.metric("packets_received"));
+    }
+
+    /** Whether a later report proves that this JVM has given way to another. */
+    public boolean succeededBy(NodeReport node) {
+        Incarnation later = of(node);
+        if (!later.running) {
+            return false;
+        }
+        if (startId != null) {
+            return !startId.equals(later.startId);
+        }
+        return !running
+                || later.startId != null
+                || (version != null && later.version != null && !version.equals(later.version))
+                || fell(uptime, later.uptime)
+                || fell(received, later.received);
+    }
+
+    private static boolean fell(@Nullable Long before, @Nullable Long after) {
+        return before != null && after != null && after < before;
+    }
+}
