@@ -2,6 +2,7 @@ package io.quorate.replica;
 
 import io.quorate.membership.Membership;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitingFor in words, what keeps it from serving; null while it serves
  * @param vouches false while it may have lost state, and so does not vote
  * @param learners those that this node feeds
+ * @param cards what each Quorate node that this one has heard of has advertised
  */
 public record ReplicaStatus(
         long id,
@@ -30,7 +32,8 @@ public record ReplicaStatus(
         Membership active,
         @Nullable Membership pending,
         @Nullable UUID cluster,
-        List<Learner> learners) {
+        List<Learner> learners,
+        Map<Long, String> cards) {
 
     /** A node's role. */
     public enum State {

@@ -31,6 +31,11 @@ public record ReplicaSettings(
         return active.members().isEmpty();
     }
 
+    /** How often deadlines are checked. */
+    long pulseMillis() {
+        return Math.max(1, Math.min(100, tickMillis / 4));
+    }
+
     long initMillis() {
         return (long) initLimit * tickMillis;
     }
