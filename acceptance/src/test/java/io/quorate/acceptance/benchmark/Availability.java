@@ -97,6 +97,11 @@ final class Availability {
         double before = stage.measure(voters, "write").perSecond();
         observer.pause();
         double frozen = stage.measure(voters, "write").perSecond();
-        stage.record(Table.AVAILABILITY, "Writes with a frozen observer", "% of before", 0, 100 * frozen / before);
+        observer.kill();
+        // A frozen observer leaves its share of the cores to the voters, which the first ratio alone would hide.
+        double gone = stage.measure(voters, "write").perSecond();
+        String label = "Writes with a frozen observer, against ";
+        stage.record(Table.AVAILABILITY, label + "a running one", "% as fast", 0, 100 * frozen / before);
+        stage.record(Table.AVAILABILITY, label + "none", "% as fast", 0, 100 * frozen / gone);
     }
 }

@@ -25,6 +25,6 @@ record Figure(Table table, String label, String unit, double goal) {
     }
 
     boolean moreIsBetter() {
-        return unit.endsWith("/s") || unit.startsWith("% of before");
+        return unit.endsWith("/s") || unit.equals("% as fast");
     }
 }

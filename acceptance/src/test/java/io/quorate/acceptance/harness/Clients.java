@@ -42,16 +42,19 @@ public final class Clients {
                 connected.countDown();
             }
         };
-        return Unchecked.get(() -> {
-            HostProvider hosts = new EagerHosts(new ConnectStringParser(connectString).getServerAddresses());
-            ZooKeeper client = new ZooKeeper(
-                    connectString, (int) sessionTimeout.toMillis(), first, false, hosts, new ZKClientConfig());
-            if (!connected.await(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-                client.close();
-                throw new AssertionError("no session at " + connectString);
-            }
-            return client;
-        });
+        ZooKeeper client = open(connectString, sessionTimeout, first);
+        if (!Unchecked.get(() -> connected.await(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))) {
+            abandon(client);
+            throw new AssertionError("no session at " + connectString);
+        }
+        return client;
+    }
+
+    /** Returns at once, with a client that keeps trying to connect. */
+    public static ZooKeeper open(String connectString, Duration sessionTimeout, Watcher watcher) {
+        HostProvider hosts = new EagerHosts(new ConnectStringParser(connectString).getServerAddresses());
+        return Unchecked.get(() -> new ZooKeeper(
+                connectString, (int) sessionTimeout.toMillis(), watcher, false, hosts, new ZKClientConfig()));
     }
 
     /** A client that may reconfigure. */
