@@ -52,7 +52,8 @@ class AddressTest {
     @ParameterizedTest(name = "beside Apache: {0}")
     @ValueSource(booleans = {false, true})
     void everyNodeRejoinsWithAWildcardAsItsOwnAddress(boolean mixed) {
-        Ensemble ensemble = harness.ensemble(QUORATE, mixed ? APACHE : QUORATE, QUORATE).build();
+        Ensemble ensemble =
+                harness.ensemble(QUORATE, mixed ? APACHE : QUORATE, QUORATE).build();
         for (Node node : ensemble.nodes()) {
             node.config("server." + node.id(), node.spec("participant").replaceFirst("127.0.0.1", "0.0.0.0"));
         }
@@ -80,7 +81,10 @@ class AddressTest {
 
     @Test
     void aClusterFormsAroundANodeWhoseQuorumPortIsBlocked() {
-        Ensemble ensemble = harness.ensemble(3, QUORATE).config("initLimit", 10).faultyNetwork().build();
+        Ensemble ensemble = harness.ensemble(3, QUORATE)
+                .config("initLimit", 10)
+                .faultyNetwork()
+                .build();
         // It has the best claim to lead, and can gather no follower.
         ensemble.network().refusePort(ensemble.node(3).quorumPort());
 

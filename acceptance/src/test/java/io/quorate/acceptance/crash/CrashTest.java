@@ -18,7 +18,8 @@ class CrashTest {
     @Test
     void killingTheLeaderAndThenEveryNodeLosesNoWriteAndNoSession() {
         // Snapshots are frequent, so that kills land in them too.
-        Ensemble ensemble = harness.ensemble(3, QUORATE).config("snapCount", 100).start();
+        Ensemble ensemble =
+                harness.ensemble(3, QUORATE).config("snapCount", 100).start();
         Writer writer = ensemble.writer().awaitWrites(100);
 
         Node first = ensemble.leader().kill();

@@ -32,7 +32,8 @@ final class DataFiles {
 
     static Optional<Place> findInLogs(Node node, String text) throws IOException {
         try (Stream<Path> files = Files.list(node.dataDir().resolve("version-2"))) {
-            for (Path log : files.filter(file -> file.getFileName().toString().startsWith("log.")).toList()) {
+            for (Path log : files.filter(file -> file.getFileName().toString().startsWith("log."))
+                    .toList()) {
                 try (InputStream in = Files.newInputStream(log)) {
                     int offset = new String(in.readNBytes(SEARCHED_BYTES), ISO_8859_1).indexOf(text);
                     if (offset >= 0) {
@@ -45,7 +46,7 @@ final class DataFiles {
     }
 
     static long currentEpoch(Node node) throws IOException {
-        return Long.parseLong(
-                Files.readString(node.dataDir().resolve("version-2/currentEpoch")).strip());
+        return Long.parseLong(Files.readString(node.dataDir().resolve("version-2/currentEpoch"))
+                .strip());
     }
 }

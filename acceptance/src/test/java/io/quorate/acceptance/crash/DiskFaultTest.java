@@ -38,7 +38,8 @@ class DiskFaultTest {
         "follower, No space left on device"
     })
     void aFailingDiskTakesItsNodeOutWithAtMostOneElection(String role, String error) throws Exception {
-        Node victim = role.equals("leader") ? ensemble.leader() : ensemble.followers().get(0);
+        Node victim =
+                role.equals("leader") ? ensemble.leader() : ensemble.followers().get(0);
         Node witness = ensemble.others(victim).get(0);
         Writer writer = ensemble.writer().awaitWrites(20);
         long epoch = DataFiles.currentEpoch(witness);
@@ -70,7 +71,8 @@ class DiskFaultTest {
         stuck.disk().hangSyncs();
 
         writer.awaitWrites(100);
-        Patience.await("another leader").until(() -> ensemble.others(stuck).stream().anyMatch(Node::leads));
+        Patience.await("another leader")
+                .until(() -> ensemble.others(stuck).stream().anyMatch(Node::leads));
         writer.awaitWrites(20);
         stuck.disk().heal();
         writer.awaitWrites(20).assertNothingLost(ensemble);
@@ -83,7 +85,8 @@ class DiskFaultTest {
 
         slow.disk().delaySyncs(Duration.ofMillis(800));
 
-        Patience.await("another leader").until(() -> ensemble.others(slow).stream().anyMatch(Node::leads));
+        Patience.await("another leader")
+                .until(() -> ensemble.others(slow).stream().anyMatch(Node::leads));
         slow.disk().heal();
         writer.awaitWrites(20).assertNothingLost(ensemble);
     }
@@ -92,7 +95,9 @@ class DiskFaultTest {
     @ParameterizedTest
     @CsvSource({"leader", "follower"})
     void noWriteIsAcknowledgedWhileOnlyOneDiskSyncs(String healthyRole) {
-        Node healthy = healthyRole.equals("leader") ? ensemble.leader() : ensemble.followers().get(0);
+        Node healthy = healthyRole.equals("leader")
+                ? ensemble.leader()
+                : ensemble.followers().get(0);
         ZooKeeper client = healthy.client();
         Node stuck = ensemble.others(healthy).get(0);
         ensemble.others(healthy).forEach(node -> node.disk().hangSyncs());
@@ -100,7 +105,10 @@ class DiskFaultTest {
 
         client.setData("/", new byte[1], -1, (code, path, context, stat) -> answer.complete(code), null);
 
-        Patience.await("silence").failFast(answer::isDone).during(Duration.ofMillis(1500)).until(() -> true);
+        Patience.await("silence")
+                .failFast(answer::isDone)
+                .during(Duration.ofMillis(1500))
+                .until(() -> true);
         stuck.disk().heal();
         assertThat(answer).succeedsWithin(Patience.LIMIT).isEqualTo(0);
     }

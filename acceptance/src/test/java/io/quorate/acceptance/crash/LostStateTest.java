@@ -65,11 +65,13 @@ class LostStateTest {
     void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
         Ensemble ensemble = standaloneGrownToThree();
         Node original = ensemble.node(1).start();
-        Patience.await("the first node to be up").until(() -> original.ask("ruok").equals("imok"));
+        Patience.await("the first node to be up")
+                .until(() -> original.ask("ruok").equals("imok"));
 
         // One at a time: two empty nodes that start together can find each other first.
         ensemble.node(2).start();
-        Patience.await("the second node to be up").until(() -> ensemble.node(2).ask("ruok").equals("imok"));
+        Patience.await("the second node to be up")
+                .until(() -> ensemble.node(2).ask("ruok").equals("imok"));
         ensemble.start();
 
         for (Node node : ensemble.nodes()) {
@@ -84,7 +86,8 @@ class LostStateTest {
         Clients.create(damaged.client(), "/precious", "undamaged");
         Writer writer = ensemble.writer().awaitWrites(30);
         writer.assertNothingLost(ensemble);
-        DataFiles.Place place = DataFiles.findInLogs(damaged.kill(), "undamaged").orElseThrow();
+        DataFiles.Place place =
+                DataFiles.findInLogs(damaged.kill(), "undamaged").orElseThrow();
         place.flipBit();
         String logName = place.file().getFileName().toString();
 
@@ -93,7 +96,9 @@ class LostStateTest {
         assertThat(Clients.read(damaged.client(), "/precious")).isEqualTo("undamaged");
         assertThat(writer.lostOn(damaged)).isEmpty();
         try (Stream<Path> files = Files.walk(damaged.dataDir())) {
-            assertThat(files).as("a copy set aside").anyMatch(file -> file.endsWith(logName) && !file.equals(place.file()));
+            assertThat(files)
+                    .as("a copy set aside")
+                    .anyMatch(file -> file.endsWith(logName) && !file.equals(place.file()));
         }
     }
 
@@ -117,7 +122,9 @@ class LostStateTest {
                 .during(WATCHED)
                 .until(explainer::isRunning);
         JsonNode view = new ObjectMapper().readTree(explainer.ask("qrte"));
-        assertThat(view.path("waitingFor").isTextual()).as("a reason in %s", view).isTrue();
+        assertThat(view.path("waitingFor").isTextual())
+                .as("a reason in %s", view)
+                .isTrue();
         return view.path("waitingFor").asText();
     }
 }

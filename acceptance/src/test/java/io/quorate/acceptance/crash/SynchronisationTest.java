@@ -92,8 +92,10 @@ class SynchronisationTest {
         ZooKeeper client = leader.client();
         ensemble.awaitSameZxid();
         ensemble.others(leader).forEach(Node::pause);
-        client.create("/orphan", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT, (code, path, x, name) -> {}, null);
-        Patience.await("the orphan in the leader's log").until(() -> DataFiles.findInLogs(leader, "/orphan").isPresent());
+        client.create(
+                "/orphan", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT, (code, path, x, name) -> {}, null);
+        Patience.await("the orphan in the leader's log")
+                .until(() -> DataFiles.findInLogs(leader, "/orphan").isPresent());
         ensemble.killAll();
         Clients.abandon(client);
     }
@@ -102,6 +104,7 @@ class SynchronisationTest {
         int before = node.log().length();
         node.start().awaitServing();
         String words = node.implementation().isQuorate() ? expected.name() : expected.apacheSays;
-        Patience.await(expected + " in the log of " + node).until(() -> node.log().indexOf(words, before) >= 0);
+        Patience.await(expected + " in the log of " + node)
+                .until(() -> node.log().indexOf(words, before) >= 0);
     }
 }

@@ -44,15 +44,36 @@ class CheckersTest {
         State impostor = new State("/x", "z", 1, 15);
         return List.of(
                 plant("a lost write's version is reused", checker, Rule.FORKED, wrote(X1, 10), wrote(impostor, 20)),
-                plant("a resent write lands again", checker, Rule.APPLIED_TWICE, wrote(X1, 10), read(new State("/x", "a", 2, 12), 20)),
+                plant(
+                        "a resent write lands again",
+                        checker,
+                        Rule.APPLIED_TWICE,
+                        wrote(X1, 10),
+                        read(new State("/x", "a", 2, 12), 20)),
                 plant("it lands again, unseen", checker, Rule.APPLIED_TWICE, wrote(new State("/x", "a", 2, 12), 10)),
                 plant("a value from nowhere", checker, Rule.INVENTED, read(X1, 10)),
                 plant("a value from the future", checker, Rule.INVENTED, read(X1, 10), wrote(X1, 20)),
-                plant("a refused write lands", checker, Rule.INVENTED, refused(X0, 10), read(new State("/x", "no", 1, 11), 20)),
+                plant(
+                        "a refused write lands",
+                        checker,
+                        Rule.INVENTED,
+                        refused(X0, 10),
+                        read(new State("/x", "no", 1, 11), 20)),
                 plant("an old leader's write", checker, Rule.WRITE_IN_THE_PAST, wrote(Y1, 10), wrote(X1, 20)),
-                plant("no version check", checker, Rule.CONDITION_IGNORED, wrote(X1, 10), new Write("/x", "c", 0, 20, 25, Outcome.OK, X2)),
+                plant(
+                        "no version check",
+                        checker,
+                        Rule.CONDITION_IGNORED,
+                        wrote(X1, 10),
+                        new Write("/x", "c", 0, 20, 25, Outcome.OK, X2)),
                 plant("a resent write meets itself", checker, Rule.REFUSED_WRONGLY, wrote(X1, 10), refused(X1, 20)),
-                plant("refused too soon", checker, Rule.REFUSED_WRONGLY, wrote(X1, 10), refused(X1, 20), wrote(X2, 30)));
+                plant(
+                        "refused too soon",
+                        checker,
+                        Rule.REFUSED_WRONGLY,
+                        wrote(X1, 10),
+                        refused(X1, 20),
+                        wrote(X2, 30)));
     }
 
     @TestFactory
@@ -68,7 +89,13 @@ class CheckersTest {
                 plant("pipelined writes swap", checker, Rule.SESSION_WRITES_REORDERED, wrote(Y1, 10), wrote(X1, 10)),
                 plant("a read sees a later write", checker, Rule.SESSION_WRITES_REORDERED, read(X1, 10), wrote(X1, 10)),
                 plant("a read overtakes a write", checker, Rule.SESSION_WENT_BACK, wrote(X1, 10), read(X0, 10)),
-                plant("a move to a stale node", checker, Rule.SESSION_WENT_BACK, read(Y1, 10), read(X0, 20), read(X1, 30)));
+                plant(
+                        "a move to a stale node",
+                        checker,
+                        Rule.SESSION_WENT_BACK,
+                        read(Y1, 10),
+                        read(X0, 20),
+                        read(X1, 30)));
     }
 
     @TestFactory
@@ -79,8 +106,24 @@ class CheckersTest {
         return List.of(
                 plant("the reply comes first", checker, Rule.DATA_BEFORE_WATCH, read(X0, 10), wrote(X1, 20), onX),
                 plant("a watch is lost", checker, Rule.DATA_BEFORE_WATCH, read(X0, 10), read(X2, 20)),
-                plant("a later change comes first", checker, Rule.DATA_BEFORE_WATCH, read(X0, 10), read(Y1, 20), onX, read(X1, 30)),
-                plant("notifications swap", checker, Rule.WATCHES_REORDERED, read(X0, 10), read(Y0, 10), onY, onX, read(X1, 20), read(Y1, 20)),
+                plant(
+                        "a later change comes first",
+                        checker,
+                        Rule.DATA_BEFORE_WATCH,
+                        read(X0, 10),
+                        read(Y1, 20),
+                        onX,
+                        read(X1, 30)),
+                plant(
+                        "notifications swap",
+                        checker,
+                        Rule.WATCHES_REORDERED,
+                        read(X0, 10),
+                        read(Y0, 10),
+                        onY,
+                        onX,
+                        read(X1, 20),
+                        read(Y1, 20)),
                 plant("a truncated write fires", checker, Rule.WATCH_WITHOUT_CHANGE, read(X0, 10), onX, read(X0, 20)));
     }
 
@@ -95,9 +138,11 @@ class CheckersTest {
 
     private static DynamicTest plant(
             String fault, Function<History, List<Violation>> checker, Rule broken, Event... session) {
-        return dynamicTest(fault, () -> assertThat(checker.apply(new History(List.of(List.of(session)))))
-                .extracting(Violation::rule)
-                .contains(broken));
+        return dynamicTest(
+                fault,
+                () -> assertThat(checker.apply(new History(List.of(List.of(session)))))
+                        .extracting(Violation::rule)
+                        .contains(broken));
     }
 
     private static Event wrote(State state, long at) {

@@ -44,7 +44,8 @@ final class Crowd {
             lockers.add(harness.own(new LockClient(node.address(), Duration.ofMillis(100))));
         }
         for (String name : List.of("roamer1", "roamer2")) {
-            roaming.add(harness.own(new RegisterClient(name, ensemble.connectString(), Habit.MIXED, random.nextLong())));
+            roaming.add(
+                    harness.own(new RegisterClient(name, ensemble.connectString(), Habit.MIXED, random.nextLong())));
         }
     }
 
@@ -102,7 +103,9 @@ final class Crowd {
         System.out.printf(
                 "%d writes (%d of unknown fate), %d reads, %d notifications, %d lock holds%n",
                 history.all(Write.class).size(),
-                history.all(Write.class).stream().filter(write -> write.outcome() == Outcome.UNKNOWN).count(),
+                history.all(Write.class).stream()
+                        .filter(write -> write.outcome() == Outcome.UNKNOWN)
+                        .count(),
                 history.all(Event.Read.class).size(),
                 history.all(Notification.class).size(),
                 holds.size());

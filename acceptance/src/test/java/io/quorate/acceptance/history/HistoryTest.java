@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Client histories under faults. {@code -Dhistory.seed} and {@code -Dhistory.rounds} vary and lengthen a run. */
 class HistoryTest {
-    private static final Set<Fault> SIGNALS = EnumSet.of(
-            Fault.KILL_LEADER, Fault.KILL_ALL, Fault.PAUSE_LEADER, Fault.STOP_LEADER, Fault.TRANSFER_LEADER);
+    private static final Set<Fault> SIGNALS =
+            EnumSet.of(Fault.KILL_LEADER, Fault.KILL_ALL, Fault.PAUSE_LEADER, Fault.STOP_LEADER, Fault.TRANSFER_LEADER);
     private static final Set<Fault> ALL = EnumSet.allOf(Fault.class);
 
     /** Apache cannot be asked to hand over, and promises no progress while a partition is partial. */
@@ -104,7 +104,9 @@ class HistoryTest {
             nemesis.cause(fault);
 
             assertThat(ensemble.leader()).as("the leader after %s", fault).isNotSameAs(leader);
-            assertThat(crowd.disconnections(survivors)).as("disconnections after %s", fault).isEqualTo(before);
+            assertThat(crowd.disconnections(survivors))
+                    .as("disconnections after %s", fault)
+                    .isEqualTo(before);
         }
         crowd.finishAndCheck();
     }
@@ -140,14 +142,16 @@ class HistoryTest {
         Node cutOff = atLeader ? ensemble.leader() : ensemble.followers().get(0);
         LockClient first = harness.own(new LockClient(cutOff.address(), Patience.LIMIT));
         Patience.await("the first holder").until(first::holding);
-        LockClient second = harness.own(new LockClient(Ensemble.connectString(ensemble.others(cutOff)), Patience.LIMIT));
+        LockClient second =
+                harness.own(new LockClient(Ensemble.connectString(ensemble.others(cutOff)), Patience.LIMIT));
 
         ensemble.network().isolate(cutOff);
 
         Patience.await("the second holder").until(second::holding);
         first.close();
         second.close();
-        assertThat(Hold.check(List.of(first.holds().get(0), second.holds().get(0)))).isEmpty();
+        assertThat(Hold.check(List.of(first.holds().get(0), second.holds().get(0))))
+                .isEmpty();
     }
 
     private void change(List<Node> joining, List<Node> leaving) {
@@ -168,7 +172,10 @@ class HistoryTest {
     }
 
     private void endure(EnsembleBuilder plan, Set<Fault> faults) {
-        begin(plan.config("syncLimit", 5).config("initLimit", 20).config("snapCount", 500).start());
+        begin(plan.config("syncLimit", 5)
+                .config("initLimit", 20)
+                .config("snapCount", 500)
+                .start());
         inflict(faults, Integer.getInteger("history.rounds", 1));
     }
 

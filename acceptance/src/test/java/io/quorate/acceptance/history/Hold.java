@@ -11,7 +11,8 @@ record Hold(String client, long began, long ended) {
     static List<Violation> check(List<Hold> holds) {
         List<Violation> violations = new ArrayList<>();
         Hold longest = null;
-        for (Hold hold : holds.stream().sorted(Comparator.comparingLong(Hold::began)).toList()) {
+        for (Hold hold :
+                holds.stream().sorted(Comparator.comparingLong(Hold::began)).toList()) {
             if (longest != null && hold.began < longest.ended) {
                 violations.add(Violation.of(Rule.TWO_LOCK_HOLDERS, longest, hold));
             }

@@ -81,7 +81,8 @@ final class LinearizableWrites {
         } else if (write.outcome() == Outcome.BAD_VERSION) {
             // Clients only expect a version that they have seen, so a refusal needs the next one to exist already.
             Map.Entry<Integer, State> next = history.versions(write.key()).higherEntry(write.expected());
-            Write rival = next == null || next.getKey() > write.expected() + 1 ? null : history.causeOf(next.getValue());
+            Write rival =
+                    next == null || next.getKey() > write.expected() + 1 ? null : history.causeOf(next.getValue());
             if (next == null || (rival != null && rival.began() > write.ended())) {
                 violations.add(Violation.of(Rule.REFUSED_WRONGLY, write, rival));
             }

@@ -5,7 +5,7 @@ import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
 import java.time.Duration;
-import java.time.LocalTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -27,7 +27,7 @@ final class Nemesis {
     void cause(Fault fault) {
         Node leader = ensemble.leader();
         Node follower = pick(Patience.await("a follower").until(ensemble::followers, some -> !some.isEmpty()));
-        System.out.println(LocalTime.now() + " " + fault + "; leader " + leader.id() + ", follower " + follower.id());
+        System.out.println(Instant.now() + " " + fault + "; leader " + leader.id() + ", follower " + follower.id());
         switch (fault) {
             case KILL_LEADER -> without(leader, Node::kill, Node::start);
             case KILL_FOLLOWER -> without(follower, Node::kill, Node::start);
@@ -39,13 +39,18 @@ final class Nemesis {
             case PAUSE_LEADER -> without(leader, Node::pause, Node::resume);
             case PAUSE_FOLLOWER -> without(follower, Node::pause, Node::resume);
             case STOP_LEADER -> without(leader, Node::stop, Node::start);
-            case TRANSFER_LEADER -> ensemble.cli().run("leader", "transfer", "--yes").assertExit(0);
-            case ISOLATE_LEADER -> unreachable(leader, other -> ensemble.network().cut(leader, other));
-            case ISOLATE_FOLLOWER -> unreachable(follower, other -> ensemble.network().cut(follower, other));
+            case TRANSFER_LEADER ->
+                ensemble.cli().run("leader", "transfer", "--yes").assertExit(0);
+            case ISOLATE_LEADER ->
+                unreachable(leader, other -> ensemble.network().cut(leader, other));
+            case ISOLATE_FOLLOWER ->
+                unreachable(follower, other -> ensemble.network().cut(follower, other));
             case MUTE_LEADER -> unreachable(leader, other -> ensemble.network().cutOneWay(leader, other));
-            case DEAFEN_LEADER -> unreachable(leader, other -> ensemble.network().cutOneWay(other, leader));
+            case DEAFEN_LEADER ->
+                unreachable(leader, other -> ensemble.network().cutOneWay(other, leader));
             case CUT_ONE_LINK -> cutOneLink(leader, follower);
-            case RESET_LINKS -> ensemble.others(leader).forEach(other -> ensemble.network().reset(leader, other));
+            case RESET_LINKS ->
+                ensemble.others(leader).forEach(other -> ensemble.network().reset(leader, other));
             case SLOW_SYNCS -> slowSyncs();
             case DEMOTE_AND_PROMOTE -> {
                 Node voter = pick(List.of(leader, follower));

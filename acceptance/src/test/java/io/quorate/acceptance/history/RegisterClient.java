@@ -134,7 +134,8 @@ final class RegisterClient implements AutoCloseable {
                 true,
                 (code, path, context, data, stat) -> {
                     if (code == 0) {
-                        events.add(new Read(saw(key, new String(data, UTF_8), stat), synced.get(), began, System.nanoTime()));
+                        events.add(new Read(
+                                saw(key, new String(data, UTF_8), stat), synced.get(), began, System.nanoTime()));
                         syncedReads.addAndGet(synced.get() ? 1 : 0);
                     } else if (Code.get(code) == Code.NONODE) {
                         // No write makes this state, so the checker reports it.

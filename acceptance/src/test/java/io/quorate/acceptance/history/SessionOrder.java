@@ -26,7 +26,8 @@ final class SessionOrder {
                     }
                     writtenZxid = zxid;
                 } else if (event instanceof Read read) {
-                    Map.Entry<Integer, State> next = history.versions(read.state().key())
+                    Map.Entry<Integer, State> next = history.versions(
+                                    read.state().key())
                             .higherEntry(read.state().version());
                     if (next != null && next.getValue().zxid() <= seenZxid) {
                         violations.add(Violation.of(Rule.SESSION_WENT_BACK, read, next.getValue(), seenZxid));
