@@ -1,5 +1,6 @@
 package io.quorate.zab;
 
+import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import io.quorate.primary.PrimarySettings;
 import io.quorate.tree.TreeSettings;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a replica is started with.
  *
+ * @param own this node's addresses, also when it is not a member; null for a standalone server
  * @param active the configured members; {@link Membership#NONE} for a standalone server
  * @param pending a change that was proposed but not known to be committed
  * @param observerMasterPort where followers feed observers, or 0
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReplicaSettings(
         long id,
+        @Nullable Member own,
         Membership active,
         @Nullable Membership pending,
         int tickMillis,

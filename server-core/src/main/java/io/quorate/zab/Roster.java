@@ -25,7 +25,7 @@ final class Roster {
         boolean isPending = self.settings.reconfigEnabled() && pending != null && pending.version() > active.version();
         quorums = new Quorums(active, isPending ? pending : null);
         activeText = active.text();
-        own = quorums.member(self.id);
+        own = self.settings.own();
     }
 
     Quorums quorums() {
@@ -42,7 +42,7 @@ final class Roster {
 
     /** This node's latest addresses, which it keeps when it is not, or no longer, a member. */
     Member own() {
-        return Objects.requireNonNull(own, "the node is not in its own member list");
+        return Objects.requireNonNull(own, "a standalone server has no peer addresses");
     }
 
     boolean isVoter() {

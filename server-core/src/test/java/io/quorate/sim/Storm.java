@@ -1,0 +1,224 @@
+package io.quorate.sim;
+
+import io.quorate.membership.Member;
+import io.quorate.sim.Network.Port;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * One seed's run: a cluster of random shape under load, a spell of faults, then healing, after which every client must
+ * write again and every node must hold the same. Each seed uses only some kinds of fault, which reaches deeper than
+ * using all at once.
+ */
+final class Storm {
+    /** What a run got through, which shows that it tested something. */
+    record Tally(long steps, long faults, long commits, long epochs) {
+        Tally plus(Tally other) {
+            return new Tally(
+                    steps + other.steps, faults + other.faults, commits + other.commits, epochs + other.epochs);
+        }
+    }
+
+    private final long seed;
+    private final SplittableRandom random;
+    private final World world;
+    private final Workload workload;
+    private boolean raging = true;
+    private int faults;
+
+    Storm(long seed) {
+        this.seed = seed;
+        random = new SplittableRandom(seed);
+        world = new World(random.nextLong(), shape());
+        world.network.typicalDelayMicros = pick(100, 500, 5000);
+        world.network.worstDelayMicros = pick(1000, 20_000, 200_000);
+        workload = new Workload(world, pick(2, 3, 4), pick(40, 100, 250));
+    }
+
+    private Shape shape() {
+        boolean reconfig = random.nextInt(3) == 0;
+        int observers = pick(0, 0, 0, 1, 2);
+        return new Shape(
+                pick(1, 2, 3, 3, 3, 3, 3, 3, 4, 5, 5, 5, 6, 7),
+                observers,
+                reconfig ? random.nextInt(3) : 0,
+                reconfig,
+                observers > 0 && random.nextBoolean(),
+                pick(1 << 10, 8 << 10, 64 << 10),
+                pick(150, 1 << 30, 1 << 30, 1 << 30),
+                pick(0, 4, 64, 64),
+                pick(20, 100, 1000));
+    }
+
+    private int pick(int... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    Tally run() {
+        try {
+            rage();
+            recover();
+            return new Tally(world.agenda.steps(), faults, world.oracle.commits(), world.oracle.epochs());
+        } catch (Violation | RuntimeException e) {
+            throw new AssertionError(
+                    e + "\n" + world.report() + "\nTo replay: mvn test -Dquick -pl server-core -Dtest=SimulationTest"
+                            + " -Dsim.seed=" + seed + " -Dsim.trace=1000",
+                    e);
+        }
+    }
+
+    private void rage() {
+        List<Consumer<SimNode>> kinds = new ArrayList<>(faultKinds());
+        kinds.removeIf(kind -> random.nextInt(5) < 3);
+        kinds.add(node -> node.stop(random.nextBoolean()));
+        int calmMillis = pick(20, 150, 600);
+        for (SimNode node : world.nodes) {
+            if (random.nextInt(8) == 0) {
+                node.disk.crashAfter(random.nextInt(60));
+            }
+            keepRunning(node, pick(0, 0, 0, 30, 300));
+        }
+        for (int left = 4 + random.nextInt(14); left > 0; left--, faults++) {
+            world.agenda.run(random.nextInt(2 * calmMillis));
+            if (random.nextInt(3) == 0) {
+                world.agenda.runUntil(3000, () -> world.leader() != null);
+                world.agenda.run(random.nextInt(200));
+            }
+            SimNode leader = world.leader();
+            SimNode victim = leader != null && random.nextInt(5) < 2 ? leader : anyNode();
+            kinds.get(random.nextInt(kinds.size())).accept(victim);
+        }
+        world.agenda.run(random.nextInt(3000));
+    }
+
+    /** A supervisor that takes its time. */
+    private void keepRunning(SimNode node, int afterMillis) {
+        world.agenda.afterMillis(afterMillis, () -> {
+            node.start();
+            keepRunning(node, raging ? 1 + random.nextInt(pick(50, 500, 3000)) : 300);
+        });
+    }
+
+    private void recover() {
+        raging = false;
+        world.heal();
+        long healedAt = world.agenda.millis();
+        world.await("every client to write again", () -> workload.allWroteSince(healedAt));
+        workload.stop();
+        world.converge(world.nodes);
+    }
+
+    private SimNode anyNode() {
+        return world.nodes.get(random.nextInt(world.nodes.size()));
+    }
+
+    private List<Consumer<SimNode>> faultKinds() {
+        return List.of(
+                node -> node.disk.crashAfter(random.nextInt(pick(4, 40))),
+                node -> world.nodes.forEach(each -> each.disk.crashAfter(random.nextInt(40))),
+                node -> world.nodes.forEach(each -> each.stop(true)),
+                node -> world.nodes.stream().filter(each -> each != node).forEach(each -> each.stop(true)),
+                node -> partition("is isolated", node, () -> world.isolate(node.id)),
+                node -> partition("loses a direction", node, () -> world.network.cut(node.id, anyNode().id)),
+                node -> partition("is among those split at random", node, this::cutAtRandom),
+                node -> {
+                    Port port = random.nextBoolean() ? Port.ELECTION : Port.QUORUM;
+                    partition("has its " + port + " port blocked", node, () -> world.network.block(node.id, port));
+                },
+                node -> world.network.resetAfter(node.id, random.nextInt(pick(200, 4000))),
+                ifUp(node -> List.copyOf(node.process().links).stream()
+                        .filter(link -> random.nextBoolean())
+                        .forEach(SimLink::reset)),
+                ifUp(node -> {
+                    SimProcess process = node.process();
+                    forAWhile("is paused", node, process::pause, process::resume);
+                }),
+                ifUp(node -> node.process().wallSkewMillis = random.nextLong(-3_600_000, 3_600_000)),
+                ifUp(node -> forAWhile("has a hung disk", node, () -> node.hangDisk(true), () -> node.hangDisk(false))),
+                node -> forAWhile(
+                        "has a slow disk", node, () -> node.syncMicros = 300_000, () -> node.syncMicros = 500),
+                node -> forAWhile("fills up", node, () -> node.disk.fillUp(random.nextInt(3000)), node.disk::heal),
+                node -> node.disk.failAfter(random.nextInt(30)),
+                ifAffordable(SimNode::wipe),
+                ifAffordable(SimNode::flipBit),
+                node -> workload.moveOne(),
+                ifUp(SimNode::retire),
+                atLeader(this::transfer),
+                atLeader(this::reconfigure),
+                atLeader(this::reconfigure));
+    }
+
+    private Consumer<SimNode> ifUp(Consumer<SimNode> fault) {
+        return node -> {
+            if (node.isUp()) {
+                fault.accept(node);
+            }
+        };
+    }
+
+    private Consumer<SimNode> atLeader(Consumer<SimNode> order) {
+        return node -> {
+            if (world.leader() != null) {
+                order.accept(world.leader());
+            }
+        };
+    }
+
+    /** The fault model: one node at a time loses its state, and never while it could be the only voter. */
+    private Consumer<SimNode> ifAffordable(Consumer<SimNode> harm) {
+        return node -> {
+            int votersNeeded = 3;
+            if (world.shape.voters() >= votersNeeded
+                    && world.nodes.stream().allMatch(other -> other == node || other.isSound())) {
+                harm.accept(node);
+            }
+        };
+    }
+
+    private void partition(String what, SimNode node, Runnable begin) {
+        forAWhile(what, node, begin, world.network::heal);
+    }
+
+    private void forAWhile(String what, SimNode node, Runnable begin, Runnable end) {
+        int millis = random.nextInt(pick(300, 2500, 6000));
+        world.trace(node.id, what + " for " + millis + " ms");
+        begin.run();
+        world.agenda.afterMillis(millis, end);
+    }
+
+    private void cutAtRandom() {
+        for (int cuts = 1 + random.nextInt(2 * world.nodes.size()); cuts > 0; cuts--) {
+            world.network.cutBothWays(anyNode().id, anyNode().id);
+        }
+    }
+
+    private void transfer(SimNode leader) {
+        Long heir = random.nextBoolean() ? null : anyNode().id;
+        leader.order(replica -> replica.transferLeadership(heir, result -> world.trace(leader.id, result)));
+    }
+
+    private void reconfigure(SimNode leader) {
+        List<Member> members = new ArrayList<>();
+        boolean anew = random.nextInt(3) == 0;
+        SimNode changed = anyNode();
+        for (SimNode node : world.nodes) {
+            Member present = leader.status().active().member(node.id);
+            int fate = random.nextInt(5);
+            Member next = anew || node == changed ? (fate == 0 ? null : World.member(node.id, fate == 1)) : present;
+            if (next != null) {
+                members.add(next);
+            }
+        }
+        if (members.stream().filter(member -> !member.observer()).count() < Math.min(3, world.shape.voters())) {
+            return;
+        }
+        String list = members.stream()
+                .map(member -> "server." + member.id() + "=" + member.spec())
+                .collect(Collectors.joining(","));
+        leader.order(replica -> replica.reconfigure(
+                null, null, list, -1, result -> world.trace(leader.id, "reconfig: " + result.error())));
+    }
+}

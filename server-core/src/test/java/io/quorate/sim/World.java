@@ -1,0 +1,160 @@
+package io.quorate.sim;
+
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import io.quorate.replica.ReplicaEvent;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeWalk;
+import io.quorate.txn.ZnodePath;
+import io.quorate.wire.Zxid;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+
+/** A simulated cluster, with ids from 1. */
+final class World {
+    /** I7's bound. */
+    static final long PROGRESS_MILLIS = 60_000;
+
+    private static final int TRACE_LINES = Integer.getInteger("sim.trace", 80);
+    private static final long FIRST_CLIENT_HOST = 100;
+
+    private record Note(long micros, long node, Object what) {}
+
+    final Shape shape;
+    final SplittableRandom random;
+    final Agenda agenda = new Agenda();
+    final Oracle oracle = new Oracle();
+    final Network network;
+    final List<SimNode> nodes = new ArrayList<>();
+    private final ArrayDeque<Note> notes = new ArrayDeque<>();
+    private int clients;
+
+    World(long seed, Shape shape) {
+        this.shape = shape;
+        random = new SplittableRandom(seed);
+        network = new Network(agenda, random.split());
+        List<Member> members = new ArrayList<>();
+        for (long id = 1; id <= shape.voters() + shape.observers(); id++) {
+            members.add(member(id, id > shape.voters()));
+        }
+        for (long id = 1; id <= shape.nodes(); id++) {
+            List<Member> listed = new ArrayList<>(members);
+            if (id > members.size()) {
+                listed.add(member(id, true));
+            }
+            nodes.add(new SimNode(this, id, Membership.of(listed, 0)));
+        }
+    }
+
+    static Member member(long id, boolean observer) {
+        return Member.parse(id, "n" + id + ":2888:3888:" + (observer ? "observer" : "participant") + ";2181");
+    }
+
+    SimNode node(long id) {
+        return nodes.get((int) id - 1);
+    }
+
+    SimClient client(LongSupplier nextNode) {
+        return new SimClient(this, FIRST_CLIENT_HOST + clients++, nextNode);
+    }
+
+    /** The serving leader of the highest epoch, or null. */
+    SimNode leader() {
+        return nodes.stream()
+                .filter(SimNode::isLeading)
+                .max(Comparator.comparingLong(node -> node.status().currentEpoch()))
+                .orElse(null);
+    }
+
+    void isolate(long id) {
+        nodes.forEach(other -> network.cutBothWays(id, other.id));
+    }
+
+    /** Calls off every fault, short of starting what is down. */
+    void heal() {
+        trace(0, "all faults heal");
+        network.heal();
+        for (SimNode node : nodes) {
+            node.disk.heal();
+            node.syncMicros = 500;
+            if (node.isUp()) {
+                node.hangDisk(false);
+                node.process().resume();
+            }
+        }
+    }
+
+    void await(String what, BooleanSupplier condition) {
+        if (!agenda.runUntil(PROGRESS_MILLIS, condition)) {
+            throw new Violation("I7 progress: waited in vain for " + what);
+        }
+    }
+
+    /** Waits until the nodes all serve the same, and holds them to I2 in every detail. */
+    void converge(List<SimNode> among) {
+        await("the nodes to converge", () -> {
+            SimNode leader = leader();
+            return leader != null
+                    && leader.status().lastLoggedZxid() == oracle.head()
+                    && among.stream()
+                            .allMatch(node -> node.isServing()
+                                    && node.status().currentEpoch()
+                                            == leader.status().currentEpoch()
+                                    && node.tree().lastZxid() == oracle.head());
+        });
+        String expected = describe(leader().tree());
+        for (SimNode node : among) {
+            if (!describe(node.tree()).equals(expected)) {
+                throw new Violation("I2 one history: node " + node.id + " ends with other znodes, ACLs or sessions");
+            }
+        }
+    }
+
+    private static String describe(DataTree tree) {
+        StringBuilder text = new StringBuilder(new TreeMap<>(tree.sessions()) + " " + tree.digest());
+        TreeWalk walk = tree.walk(ZnodePath.of("/"), TreeWalk.Order.BY_NAME);
+        while (walk.next()) {
+            text.append(walk.path()).append(walk.node().acl().entries());
+        }
+        return text.toString();
+    }
+
+    void trace(long node, Object what) {
+        notes.add(new Note(agenda.micros(), node, what));
+        if (notes.size() > TRACE_LINES) {
+            notes.remove();
+        }
+    }
+
+    /** The last events, and where each node stands. */
+    String report() {
+        String events = notes.stream().map(World::line).collect(Collectors.joining("\n"));
+        return nodes.stream()
+                .map(node -> "node " + node.id + ": " + (node.isUp() ? standing(node) : "down"))
+                .collect(Collectors.joining("\n", shape + "\n" + events + "\n", ""));
+    }
+
+    private static String standing(SimNode node) {
+        var status = node.status();
+        return status.state() + " " + status.phase() + " epochs " + status.acceptedEpoch() + "/" + status.currentEpoch()
+                + " logged " + Zxid.hex(status.lastLoggedZxid()) + " applied " + Zxid.hex(status.appliedZxid())
+                + " voters " + status.active().voters()
+                + (status.pending() == null ? "" : " then " + status.pending().voters())
+                + (status.waitingFor() == null ? "" : " waits for " + status.waitingFor());
+    }
+
+    private static String line(Note note) {
+        String what = note.what instanceof ReplicaEvent event
+                ? event.kind() + (event.peer() == null ? "" : " " + event.peer()) + " epoch " + event.epoch() + " "
+                        + Zxid.hex(event.zxid()) + " " + event.detail()
+                : note.what.toString();
+        return String.format("%10.3f %s %s", note.micros / 1000.0, note.node == 0 ? "*" : note.node, what);
+    }
+}
