@@ -1,0 +1,134 @@
+package io.quorate.acceptance.ops;
+
+import static io.quorate.acceptance.harness.Implementation.APACHE;
+import static io.quorate.acceptance.ops.Looks.awaitHealth;
+import static io.quorate.acceptance.ops.Looks.column;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quorate.acceptance.harness.Cli;
+import io.quorate.acceptance.harness.Clients;
+import io.quorate.acceptance.harness.Ensemble;
+import io.quorate.acceptance.harness.Harness;
+import io.quorate.acceptance.harness.Implementation;
+import io.quorate.acceptance.harness.Node;
+import io.quorate.acceptance.harness.Writer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The same commands on stock Apache ZooKeeper. */
+@Tag("soak")
+class ApacheOperationsTest {
+    private static final String WHITELIST = "4lw.commands.whitelist";
+
+    @RegisterExtension
+    final Harness harness = new Harness();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6"})
+    void rollsFromOneAddressWithOnlySrvrAllowed(String version) {
+        Ensemble ensemble = harness.ensemble(3, Implementation.apache(version))
+                .without(WHITELIST)
+                .start();
+        Cli cli = ensemble.cli().server("localhost:" + ensemble.node(1).clientPort());
+        JsonNode status = awaitHealth(cli, "healthy");
+        assertThat(column(status.get("nodes"), "version")).containsExactly(version, version, version);
+        assertThat(status.get("warnings")).singleElement().asString().contains(WHITELIST + "=srvr,mntr,conf");
+        int leader = ensemble.leader().id();
+        Writer writer = ensemble.writer().awaitWrites(10);
+        Supervisor supervisor = Supervisor.restarting(harness, ensemble);
+
+        cli.run("restart", "--rolling", "--yes", "--exec", supervisor.command()).assertExit(0);
+
+        assertThat(supervisor.handled()).containsExactlyInAnyOrder(1, 2, 3).endsWith(leader);
+        writer.awaitWrites(10).assertNothingLost(ensemble);
+        assertThat(writer.expiries()).isZero();
+    }
+
+    @Test
+    void aCommandThatRestartsNothingOrFailsHaltsTheRoll() {
+        Ensemble ensemble = harness.ensemble(3, APACHE).without(WHITELIST).start();
+        Cli cli = ensemble.cli();
+        awaitHealth(cli, "healthy");
+
+        assertThat(cli.run("restart", "--rolling", "--yes").assertExit(2).err()).contains("--exec");
+        assertThat(cli.run("restart", "--rolling", "--yes", "--timeout", "5s", "--exec", "true")
+                        .assertExit(1)
+                        .err())
+                .contains("has not restarted");
+        assertThat(cli.run("restart", "2", "--yes", "--exec", "echo no route to $QUORATE_NODE_HOST; exit 7")
+                        .assertExit(1)
+                        .err())
+                .contains("status 7", "no route to 127.0.0.1");
+    }
+
+    @Test
+    void tellsDownFromNotServingAndRemembersTheMembersWithoutAQuorum() {
+        Ensemble ensemble = harness.ensemble(3, APACHE).without(WHITELIST).start();
+        Cli cli = ensemble.cli().server(ensemble.node(1).address());
+        awaitHealth(cli, "healthy");
+
+        ensemble.node(1).kill();
+        assertThat(awaitHealth(cli, "degraded").get("failureTolerance").asInt()).isZero();
+        cli.run("can-stop", "2").assertExit(3);
+        cli.run("can-stop", "1").assertExit(0);
+
+        ensemble.node(2).kill();
+        assertThat(column(awaitHealth(cli, "unavailable").get("nodes"), "id")).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void findsNodesWhoseServerLinesHaveNoClientPortAndAsksTheAdminServer() throws IOException {
+        Ensemble ensemble =
+                harness.ensemble(3, APACHE).without(WHITELIST).adminServer().build();
+        for (Node node : ensemble.nodes()) {
+            Files.writeString(
+                    node.configFile(), Files.readString(node.configFile()).replaceAll(";.*", ""));
+        }
+        ensemble.start();
+        String ports = ensemble.nodes().stream()
+                .map(node -> node.id() + "=" + node.adminPort())
+                .collect(Collectors.joining(","));
+
+        JsonNode alone = awaitHealth(harness.cli().server(ensemble.leader().address()), "unavailable");
+        assertThat(column(alone.get("nodes"), "state")).containsOnlyOnce("leading");
+        JsonNode all = awaitHealth(ensemble.cli(), "healthy");
+        assertThat(column(all.get("nodes"), "address"))
+                .isEqualTo(List.of(ensemble.connectString().split(",")));
+        assertThat(ensemble.cli().run("status", "--admin-port", ports).out()).doesNotContain("AdminServer");
+    }
+
+    @Test
+    void theSuperUserChangesMembersAndMovesTheLeader() throws IOException {
+        Ensemble ensemble = harness.ensemble(3, APACHE).reconfigurable().start();
+        Cli cli = ensemble.cli();
+        String digest = Files.writeString(cli.home().resolve("digest"), Clients.SUPER_USER + "\r\n")
+                .toString();
+        Writer writer = ensemble.writer();
+        Node joiner = ensemble.addJoiner(APACHE).start().awaitServing();
+        awaitHealth(cli, "healthy");
+
+        assertThat(cli.run("member", "add", Looks.voter(joiner), "--yes")
+                        .assertExit(2)
+                        .err())
+                .contains("super user");
+        cli.run("member", "replace", "1", Looks.voter(joiner), "--yes", "--digest-file", digest)
+                .assertExit(0);
+        ensemble.node(1).kill();
+        Node leader = ensemble.leader();
+        cli.run("leader", "transfer", "--yes", "--digest-file", digest).assertExit(0);
+
+        assertThat(ensemble.leader()).isNotSameAs(leader);
+        JsonNode nodes = awaitHealth(cli.server(joiner.address()), "healthy").get("nodes");
+        assertThat(column(nodes, "id")).containsExactly("2", "3", "4");
+        assertThat(column(nodes, "role")).containsOnly("voter");
+        writer.awaitWrites(10).assertNothingLost(ensemble);
+    }
+}
