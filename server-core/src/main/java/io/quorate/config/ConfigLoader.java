@@ -56,7 +56,7 @@ public final class ConfigLoader {
             settings.require("initLimit", "An ensemble needs it; 10 is usual");
             settings.require("syncLimit", "An ensemble needs it; 5 is usual");
         }
-        return new NodeConfig(
+        NodeConfig config = new NodeConfig(
                 standalone || self == null ? 0 : self.id(),
                 dataDir,
                 dataLogDir,
@@ -72,6 +72,8 @@ public final class ConfigLoader {
                 SocketConfig.read(settings),
                 AgentConfig.read(settings),
                 settings);
+        new PartSettings(config).check();
+        return config;
     }
 
     /** Apache takes quotes and the like as part of the name. Creating such a directory would start an empty node. */
@@ -93,6 +95,10 @@ public final class ConfigLoader {
     private static boolean isStandalone(Settings settings, Quorums listed, boolean standaloneEnabled) {
         int voters = listed.active().voters().size();
         int servers = listed.active().members().size();
+        if (voters > 0 && listed.active().version() > 0) {
+            // An ensemble wrote this. Its last voter must not become a loner, and nor must a node that has left.
+            return false;
+        }
         if (voters == 0 && servers > 0) {
             throw settings.error("server.N", "every server is an observer, so none could lead");
         }
@@ -111,7 +117,7 @@ public final class ConfigLoader {
 
     private static Member ownLine(Settings settings, Quorums listed, Path myId) {
         long id = MyId.read(myId);
-        Member self = listed.member(id);
+        Member self = listed.member(id) == null ? MembershipFiles.formerLine(settings, id) : listed.member(id);
         if (self == null) {
             throw new ConfigException(myId + ": it says " + id + ", but "
                     + settings.get("dynamicConfigFile", settings.file().toString()) + " has no server." + id

@@ -13,6 +13,9 @@ final class Differences {
         if (settings.get("oraclePath") != null) {
             throw settings.error("oraclePath", "Quorate has no oracle for two voters. Add a third voter instead");
         }
+        if (settings.flag("emulate353TTLNodes", false)) {
+            throw settings.error("emulate353TTLNodes", "Quorate cannot read the TTL nodes of release 3.5.3");
+        }
         if (settings.integer("electionAlg", 3, 0, Integer.MAX_VALUE) != 3) {
             throw settings.error("electionAlg", "only 3 exists");
         }

@@ -64,7 +64,8 @@ public final class Keys {
                 snapshot.compression.method snapshot.trust.empty digest.enabled closeSessionTxn.enabled
                 serializeLastProcessedZxid.enabled datadir.autocreate db.autocreate extendedTypesEnabled
                 emulate353TTLNodes enforceQuota maxCnxns leaderServes cnxTimeout tcpKeepAlive clientTcpKeepAlive
-                requireClientAuthScheme connection_throttle_tokens skipACL agent.port quorate.clientHoldMillis""");
+                requireClientAuthScheme connection_throttle_tokens skipACL agent.port quorate.clientHoldMillis
+                jute.maxbuffer.extrasize""");
         add(all, Place.EITHER, Kind.SECURITY, "", """
                 authProvider. sessionRequireClientSASLAuth enforce.auth.enabled enforce.auth.schemes sasl.serverconfig
                 allowSaslFailedClients superUser superUser. letAnySaslUserDoX ensembleAuthName security.auth_to_local
@@ -90,7 +91,7 @@ public final class Keys {
                 request_throttle_drop_stale request_stale_connection_check request_stale_latency_check
                 throttled_op_wait_time watchManagerName watcherCleanThreshold watcherCleanIntervalInSeconds
                 watcherCleanThreadsNum maxInProcessingDeadWatchers bitHashCacheSize intBufferStartingSizeBytes
-                enableEagerACLCheck forceSnapshotSync leaderConnectDelayDuringRetryMs jute.maxbuffer.extrasize
+                enableEagerACLCheck forceSnapshotSync leaderConnectDelayDuringRetryMs
                 forward_learner_requests_to_commit_processor_disabled admin.idleTimeout admin.httpVersion
                 admin.rateLimiterIntervalInMS admin.snapshot.enabled admin.restore.enabled audit.impl.class
                 IPAuthenticationProvider.usexforwardedfor jaasLoginRenew kinit kerberos.minReLoginTimeMs client.secure

@@ -28,14 +28,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The membership on disk, in Apache's layout: the server lines of zoo.cfg until the first change, and then {@code
  * zoo.cfg.dynamic.VERSION}, which zoo.cfg points to, and {@code zoo.cfg.dynamic.next} while a change is pending.
+ * A node that they do not list, as a joiner or after its removal, keeps its own line in {@code zoo.cfg.self}.
  */
 public final class MembershipFiles {
     private static final String POINTER = "dynamicConfigFile";
     private static final String NEXT = ".dynamic.next";
+    private static final String OWN_LINE = ".self";
 
     private final NodeConfig config;
     private final Path file;
     private Quorums saved;
+    private @Nullable Member self;
     private boolean dynamic;
 
     /** For one thread at a time. */
@@ -43,6 +46,7 @@ public final class MembershipFiles {
         this.config = config;
         file = config.file().toAbsolutePath();
         saved = config.members();
+        self = config.self();
         dynamic = config.settings().get(POINTER) != null;
         if (config.reconfigEnabled() && !config.standalone() && !Files.isWritable(directoryOf(file))) {
             throw config.settings()
@@ -78,6 +82,14 @@ public final class MembershipFiles {
         return new Quorums(members, pending != null && pending.version() > members.version() ? pending : null);
     }
 
+    /** The line that a node had when it was last listed. */
+    static @Nullable Member formerLine(Settings settings, long id) {
+        Path path = Path.of(settings.file() + OWN_LINE);
+        return settings.get(POINTER) != null && Files.exists(path)
+                ? parse(path, linesOf(path)).member(id)
+                : null;
+    }
+
     private static Map<String, String> linesOf(Path path) {
         Map<String, String> lines = new TreeMap<>();
         for (Line line : PropertiesFile.read(path).lines()) {
@@ -99,14 +111,16 @@ public final class MembershipFiles {
 
     /**
      * Returns once the membership would survive a power cut; a crash meanwhile leaves the old or the new active one.
-     * One that does not list this node is not saved, since the node could not start from it: it restarts as one that
-     * missed the change, and its peers tell it again.
      */
     public void save(Membership active, @Nullable Membership pending) throws IOException {
         Quorums members = new Quorums(active, pending);
-        Member self = members.member(config.id());
+        Member listed = members.member(config.id());
+        self = listed == null ? self : listed;
         if (!config.reconfigEnabled() || self == null || members.equals(saved)) {
             return;
+        }
+        if (active.member(config.id()) == null) {
+            replace(Path.of(file + OWN_LINE), "server." + self.id() + "=" + self.spec());
         }
         if (!dynamic || !active.equals(saved.active())) {
             Path versioned = Path.of(file + ".dynamic." + Long.toHexString(active.version()));

@@ -2,9 +2,11 @@ package io.quorate.config;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ public final class Settings {
 
     private final Path file;
     private final SortedMap<String, Given> given = new TreeMap<>();
-    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
     Settings(Path file) {
         this.file = file;

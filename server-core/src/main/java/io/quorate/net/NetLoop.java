@@ -26,6 +26,7 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NetLoop.class);
     private static final long WAIT_FOR_WORK = 0;
     private static final long DO_NOT_WAIT = -1;
+    private static final int CLOSE_SECONDS = 5;
 
     final Transport transport;
     final Buffers buffers = new Buffers();
@@ -108,11 +109,13 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
         return ended;
     }
 
-    /** Finishes the turn, closes every socket without telling its handler, and waits. Not for the loop's own thread. */
+    /** Finishes the turn, closes every socket without telling its handler, and waits for a bounded time. */
     @Override
     public void close() {
         execute(() -> closing = true);
-        ended.exceptionally(failure -> null).join();
+        ended.exceptionally(cause -> null)
+                .completeOnTimeout(null, CLOSE_SECONDS, TimeUnit.SECONDS)
+                .join();
     }
 
     EventLoop events() {

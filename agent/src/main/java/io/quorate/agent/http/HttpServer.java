@@ -112,7 +112,18 @@ public final class HttpServer implements AutoCloseable {
 
     @Override
     public void close() {
-        sockets.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
+        if (sockets.isShuttingDown()) {
+            return;
+        }
+        // The reply to a restart order may still be on its way.
+        credentialed.shutdown();
+        try {
+            credentialed.awaitTermination(1, SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        sockets.submit(() -> {}).awaitUninterruptibly(1, SECONDS);
+        sockets.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(1, SECONDS);
         anonymous.shutdownNow();
         credentialed.shutdownNow();
     }

@@ -1,0 +1,68 @@
+package io.quorate.agent;
+
+import io.quorate.agent.api.Api;
+import io.quorate.agent.http.Router.Access;
+import io.quorate.agent.http.Routes;
+import io.quorate.agent.monitor.AdminCommands;
+import io.quorate.agent.monitor.FourLetterWords;
+import io.quorate.agent.monitor.Metrics;
+import io.quorate.agent.monitor.Monitor;
+import io.quorate.agent.monitor.StatusRoutes;
+import io.quorate.config.NodeConfig;
+import io.quorate.server.Hooks;
+import io.quorate.server.Server;
+import java.io.IOException;
+
+/** A running server with everything that watches and steers it. */
+public final class Agent implements AutoCloseable {
+    private final Server server;
+    private final AgentPort port;
+    private final Monitor monitor;
+    private final FourLetterWords words;
+
+    private Agent(Server server, AgentPort port, boolean supervised) {
+        this.server = server;
+        this.port = port;
+        monitor = new Monitor(server, supervised);
+        words = new FourLetterWords(monitor);
+    }
+
+    /** A node inside another program, which takes no restart order. */
+    public static Agent start(NodeConfig config) throws IOException {
+        AgentPort port = new AgentPort(config);
+        return start(Server.recover(config), port, Orders.Restarter.NONE);
+    }
+
+    /** Starts the server first: the agent's classes take a while to load, and no client should wait for them. */
+    static Agent start(Server server, AgentPort port, Orders.Restarter restarter) throws IOException {
+        Agent agent = new Agent(server, port, restarter.supervised());
+        server.start(new Hooks(agent.words, Hooks.NONE.replica(), Hooks.NONE.storage(), Hooks.NONE.clients()));
+        agent.open(restarter);
+        return agent;
+    }
+
+    private void open(Orders.Restarter restarter) {
+        Routes routes = new Routes();
+        Routes metricsOnly = new Routes();
+        Metrics metrics = new Metrics(monitor);
+        routes.get(Api.METRICS, Access.OPEN, metrics);
+        metricsOnly.get(Api.METRICS, Access.OPEN, metrics);
+        new StatusRoutes(monitor).addTo(routes);
+        new AdminCommands(monitor).addTo(routes);
+        new Orders(monitor, restarter).addTo(routes);
+        monitor.agentListens(port.open(routes, metricsOnly));
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** The agent answers until the server has stopped. */
+    @Override
+    public void close() {
+        monitor.markStopping(true);
+        server.close();
+        words.close();
+        port.close();
+    }
+}

@@ -1,0 +1,70 @@
+package io.quorate.agent;
+
+import io.quorate.config.ConfigException;
+import io.quorate.config.ConfigLoader;
+import io.quorate.config.NodeConfig;
+import io.quorate.server.Build;
+import io.quorate.server.Server;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.security.Security;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The entry point of {@code quorate server ZOO_CFG}. */
+public final class AgentMain {
+    private AgentMain() {}
+
+    public static void main(String[] arguments) {
+        configureJvm();
+        Lifecycle lifecycle = new Lifecycle(Long.getLong("quorate.supervisor"));
+        try {
+            if (arguments.length != 1) {
+                throw new ConfigException("usage: quorate server ZOO_CFG");
+            }
+            lifecycle.run(start(Path.of(arguments[0]), lifecycle));
+        } catch (ConfigException | InvalidPathException e) {
+            lifecycle.refuse(Lifecycle.UNUSABLE_CONFIG, e);
+        } catch (IOException e) {
+            lifecycle.refuse(Lifecycle.FAILED, e);
+        }
+    }
+
+    private static Agent start(Path zooCfg, Lifecycle lifecycle) throws IOException {
+        Map<String, String> properties = new HashMap<>();
+        System.getProperties().forEach((key, value) -> properties.put(key.toString(), value.toString()));
+        NodeConfig config = ConfigLoader.load(zooCfg, properties);
+        Logger log = LoggerFactory.getLogger(AgentMain.class);
+        log.info(
+                "Quorate {} starts {} from {}, as process {} on Java {}",
+                Build.CURRENT.version(),
+                config.standalone() ? "standalone" : "as node " + config.id(),
+                zooCfg,
+                ProcessHandle.current().pid(),
+                Runtime.version());
+        try {
+            AgentPort port = new AgentPort(config);
+            return Agent.start(Server.recover(config), port, lifecycle);
+        } finally {
+            config.warnings().forEach(warning -> log.warn("{}", warning));
+        }
+    }
+
+    private static void configureJvm() {
+        // A peer that comes back under the same name often has a new address.
+        Security.setProperty("networkaddress.cache.ttl", "0");
+        Security.setProperty("networkaddress.cache.negative.ttl", "0");
+        Properties properties = System.getProperties();
+        Map.of(
+                        "logFile", "System.out",
+                        "showDateTime", "true",
+                        "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+                        "showThreadName", "false",
+                        "showShortLogName", "true")
+                .forEach((key, value) -> properties.putIfAbsent("org.slf4j.simpleLogger." + key, value));
+    }
+}

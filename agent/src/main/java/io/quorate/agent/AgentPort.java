@@ -1,0 +1,101 @@
+package io.quorate.agent;
+
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.quorate.agent.http.HttpServer;
+import io.quorate.agent.http.Routes;
+import io.quorate.agent.http.Token;
+import io.quorate.config.AgentConfig;
+import io.quorate.config.NodeConfig;
+import io.quorate.config.PropertiesFile;
+import io.quorate.config.Settings;
+import io.quorate.membership.Endpoint;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The agent's HTTP ports. Their secrets are checked before the node starts, and they are bound after. */
+final class AgentPort implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentPort.class);
+    private static final int MIN_TOKEN_CHARS = 16;
+
+    private final AgentConfig config;
+    private final HttpServer.@Nullable Tls tls;
+    private @Nullable HttpServer http;
+
+    /** Throws a {@link io.quorate.config.ConfigException} if the token or the certificate cannot be used. */
+    AgentPort(NodeConfig node) {
+        config = node.agent();
+        Path tokenFile = config.tokenFile();
+        if (tokenFile != null && config.listen() != null) {
+            checkToken(node.settings(), tokenFile);
+        }
+        if (config.tls() && config.listen() != null) {
+            SslContext context = tlsContext(node.settings());
+            tls = new HttpServer.Tls(() -> context, config.tlsOnly());
+        } else {
+            tls = null;
+        }
+    }
+
+    private static void checkToken(Settings settings, Path file) {
+        try {
+            if (Token.read(file).length() < MIN_TOKEN_CHARS) {
+                settings.warn("agent.tokenFile", "a token of under " + MIN_TOKEN_CHARS + " characters can be guessed");
+            }
+        } catch (IOException e) {
+            throw settings.error("agent.tokenFile", file + ": " + PropertiesFile.describe(e));
+        }
+    }
+
+    private SslContext tlsContext(Settings settings) {
+        Path certificate = config.tlsCertFile();
+        Path key = config.tlsKeyFile();
+        if (certificate == null || key == null) {
+            throw settings.error("agent.tls.certFile", "TLS on the agent's port needs it");
+        }
+        try {
+            return SslContextBuilder.forServer(certificate.toFile(), key.toFile())
+                    .build();
+        } catch (IOException | IllegalArgumentException e) {
+            throw settings.error(
+                    "agent.tls.certFile",
+                    e.getMessage()
+                            + ". It takes a PEM certificate chain, and agent.tls.keyFile an unencrypted PKCS#8 key");
+        }
+    }
+
+    /** Returns where the agent listens; null if it is off or its port is taken. */
+    synchronized @Nullable Endpoint open(Routes routes, Routes metricsOnly) {
+        Endpoint bound = listen("The agent", config.listen(), tls, routes);
+        listen("The metrics port", config.metricsListen(), null, metricsOnly);
+        return bound;
+    }
+
+    private @Nullable Endpoint listen(
+            String what, @Nullable Endpoint at, HttpServer.@Nullable Tls with, Routes routes) {
+        if (at == null) {
+            return null;
+        }
+        if (http == null) {
+            http = new HttpServer(new Token(config.tokenFile()));
+        }
+        try {
+            Endpoint bound = new Endpoint(at.host(), http.listen(at, with, routes));
+            LOG.info("{} listens on {}", what, bound);
+            return bound;
+        } catch (IOException e) {
+            LOG.warn("{} cannot listen on {}, so the node serves without it: {}", what, at, e.getMessage());
+            return null;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (http != null) {
+            http.close();
+        }
+    }
+}

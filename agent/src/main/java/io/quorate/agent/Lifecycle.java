@@ -1,0 +1,121 @@
+package io.quorate.agent;
+
+import io.quorate.server.Server;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The ways in which a node's JVM ends, and the status that tells its launcher why. */
+final class Lifecycle implements Orders.Restarter {
+    static final int STOPPED = 0;
+    static final int FAILED = 1;
+    static final int UNUSABLE_CONFIG = 2;
+
+    /** Asks the launcher for a new JVM. */
+    static final int RESTART = 75;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Lifecycle.class);
+    private static final long LAUNCHER_CHECK_NANOS = 200_000_000;
+
+    private final boolean supervised;
+    private final CompletableFuture<Void> stopAsked = new CompletableFuture<>();
+    private volatile boolean running;
+    private volatile boolean signalled;
+
+    Lifecycle(@Nullable Long launcherPid) {
+        supervised = launcherPid != null;
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                LOG.error("The node stops, because its thread {} failed", thread.getName(), failure);
+            } finally {
+                halt(FAILED);
+            }
+        });
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "signal"));
+        if (launcherPid != null) {
+            Thread watcher = new Thread(() -> haltWithout(launcherPid), "launcher-watch");
+            watcher.setDaemon(true);
+            watcher.start();
+        }
+    }
+
+    @Override
+    public boolean supervised() {
+        return supervised;
+    }
+
+    @Override
+    public void restart() {
+        stopAsked.complete(null);
+    }
+
+    /** Waits for a signal, a restart order or a failure, and ends the JVM. */
+    void run(Agent agent) {
+        running = true;
+        CompletableFuture<Void> ended = agent.server().ended();
+        try {
+            CompletableFuture.anyOf(stopAsked, ended).join();
+            LOG.info("Stopping on {}", signalled ? "a signal" : "a restart order");
+            agent.close();
+            ended.getNow(null);
+            LOG.info("Stopped");
+            halt(signalled ? STOPPED : RESTART);
+        } catch (CompletionException e) {
+            Throwable failure = Server.unwrap(e);
+            if (failure instanceof IOException) {
+                LOG.error("The node stops: {}. Mend the disk, then start it again", failure.getMessage());
+            } else {
+                LOG.error("The node stops, because it is in a state that should be impossible", failure);
+            }
+            agent.close();
+            halt(FAILED);
+        }
+    }
+
+    /** Ends a node that could not start. */
+    void refuse(int status, Exception cause) {
+        System.err.println("error: " + cause.getMessage());
+        halt(status);
+    }
+
+    /** Returning would end the JVM with the signal's status, so it waits for the main thread to halt it. */
+    private void onSignal() {
+        signalled = true;
+        stopAsked.complete(null);
+        if (!running) {
+            // Recovery is safe to interrupt at any point.
+            halt(STOPPED);
+        }
+        new CompletableFuture<Void>().join();
+    }
+
+    /** The parent changes as soon as the launcher dies, whereas its pid lives on until it is reaped. */
+    private static void haltWithout(long launcherPid) {
+        while (descendsFrom(launcherPid)) {
+            LockSupport.parkNanos(LAUNCHER_CHECK_NANOS);
+        }
+        LOG.error("The launcher, process {}, is gone. The node halts", launcherPid);
+        halt(FAILED);
+    }
+
+    private static boolean descendsFrom(long pid) {
+        Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+        if (ancestor.isEmpty()) {
+            // The system could not say, as when this process has run out of file descriptors.
+            return true;
+        }
+        while (ancestor.isPresent() && ancestor.get().pid() != pid) {
+            ancestor = ancestor.get().parent();
+        }
+        return ancestor.isPresent();
+    }
+
+    private static void halt(int status) {
+        Runtime.getRuntime().halt(status);
+    }
+}

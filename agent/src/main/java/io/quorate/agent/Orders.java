@@ -1,0 +1,119 @@
+package io.quorate.agent;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.quorate.agent.api.Api;
+import io.quorate.agent.api.NodeView;
+import io.quorate.agent.api.ReconfigureOrder;
+import io.quorate.agent.api.RestartOrder;
+import io.quorate.agent.api.TransferOrder;
+import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Router;
+import io.quorate.agent.monitor.Monitor;
+import io.quorate.wire.ErrorCode;
+import io.quorate.zab.ReplicaControl.Reconfiguration;
+import io.quorate.zab.ReplicaControl.Transfer;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The routes that change the node. */
+final class Orders {
+    private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
+    private static final int ORDER_SECONDS = 55;
+
+    /** What ends this JVM so that another takes its place. */
+    interface Restarter {
+        Restarter NONE = new Restarter() {
+            @Override
+            public boolean supervised() {
+                return false;
+            }
+
+            @Override
+            public void restart() {
+                throw new IllegalStateException("nothing would start the node again");
+            }
+        };
+
+        boolean supervised();
+
+        /** Returns at once. */
+        void restart();
+    }
+
+    private final Monitor monitor;
+    private final Restarter restarter;
+
+    Orders(Monitor monitor, Restarter restarter) {
+        this.monitor = monitor;
+        this.restarter = restarter;
+    }
+
+    void addTo(Router router) {
+        router.post(Api.RESTART, request -> restart(request.body(RestartOrder.class)));
+        router.post(Api.TRANSFER, request -> Reply.json(transfer(request.body(TransferOrder.class))));
+        router.post(Api.RECONFIGURE, request -> Reply.json(reconfigure(request.body(ReconfigureOrder.class))));
+    }
+
+    private synchronized Reply restart(RestartOrder order) throws InterruptedException, TimeoutException {
+        NodeView view = monitor.view();
+        String startId = view.jvm().startId();
+        if (order.startId() != null && !order.startId().equals(startId)) {
+            throw new HttpFailure(Api.REFUSED, "the order is for another JVM; this node has restarted since");
+        }
+        if (!restarter.supervised()) {
+            throw new HttpFailure(
+                    Api.REFUSED, "the quorate launcher did not start this node, so nothing would restart it");
+        }
+        Reply accepted = Reply.json(new RestartOrder.Accepted(startId));
+        if (view.stopping()) {
+            return accepted;
+        }
+        // Said before looking, so that of two nodes that are ordered at once, at least one sees the other.
+        monitor.markStopping(true);
+        boolean allowed = false;
+        try {
+            Map<Long, Integer> clientPorts = order.clientPorts() == null ? Map.of() : order.clientPorts();
+            String objection = RestartGate.objection(view, PeerCheck.ask(view, clientPorts), order.acceptDowntime());
+            if (objection != null) {
+                LOG.info("Refused a restart order: {}", objection);
+                throw new HttpFailure(Api.REFUSED, objection);
+            }
+            allowed = true;
+        } finally {
+            monitor.markStopping(allowed);
+        }
+        restarter.restart();
+        return accepted;
+    }
+
+    private TransferOrder.Result transfer(TransferOrder order)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        LOG.info("Ordered to hand over to {}", order.heir() == null ? "the fittest follower" : "node " + order.heir());
+        CompletableFuture<Transfer> ordered =
+                monitor.server().order((replica, done) -> replica.transferLeadership(order.heir(), done));
+        Transfer transfer = ordered.get(ORDER_SECONDS, SECONDS);
+        return new TransferOrder.Result(
+                transfer.outcome().name().toLowerCase(Locale.ROOT), transfer.leader(), transfer.detail());
+    }
+
+    private ReconfigureOrder.Result reconfigure(ReconfigureOrder order)
+            throws InterruptedException, ExecutionException {
+        LOG.info("Ordered to change the membership");
+        long fromVersion = order.fromVersion() == null ? -1 : order.fromVersion();
+        CompletableFuture<Reconfiguration> ordered = monitor.server()
+                .order((replica, done) ->
+                        replica.reconfigure(order.joining(), order.leaving(), order.newMembers(), fromVersion, done));
+        Reconfiguration outcome = ordered.completeOnTimeout(
+                        new Reconfiguration(null, "no outcome after " + ORDER_SECONDS + " s"), ORDER_SECONDS, SECONDS)
+                .get();
+        ErrorCode error = outcome.error();
+        return new ReconfigureOrder.Result(error == null ? null : error.name(), outcome.detail());
+    }
+}

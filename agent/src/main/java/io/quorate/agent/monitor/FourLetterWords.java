@@ -1,0 +1,100 @@
+package io.quorate.agent.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.quorate.agent.api.Api;
+import io.quorate.agent.api.ApiJson;
+import io.quorate.client.Words;
+import io.quorate.config.PartSettings;
+import java.util.Set;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies the whitelist to four-letter words, and has them answered off the replica thread. */
+public final class FourLetterWords implements Words, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(FourLetterWords.class);
+    private static final int THREADS = 3;
+    private static final int MAX_WAITING = 256;
+
+    private final Monitor monitor;
+    private final WordTexts texts;
+    private final Set<String> whitelist;
+    private final boolean readOnlyMode;
+    private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            30,
+            SECONDS,
+            new ArrayBlockingQueue<>(MAX_WAITING),
+            new DefaultThreadFactory("words", true));
+
+    public FourLetterWords(Monitor monitor) {
+        this.monitor = monitor;
+        texts = new WordTexts(monitor);
+        whitelist = monitor.config().agent().words();
+        readOnlyMode = new PartSettings(monitor.config()).clients(0).readOnlyMode();
+        threads.allowCoreThreadTimeOut(true);
+        for (String word : whitelist) {
+            if (!word.equals("*") && !isKnown(word)) {
+                monitor.config().settings().warn("4lw.commands.whitelist", "it lists a word that does not exist");
+            }
+        }
+    }
+
+    private static boolean isKnown(String word) {
+        return WordTexts.WORDS.contains(word) || word.equals(Api.DISCOVERY_WORD);
+    }
+
+    private boolean isAllowed(String word) {
+        return whitelist.contains(word)
+                || whitelist.contains("*")
+                || word.equals("srvr")
+                || word.equals(Api.DISCOVERY_WORD)
+                || (word.equals("isro") && readOnlyMode);
+    }
+
+    @Override
+    public void answer(String word, Consumer<@Nullable String> reply) {
+        if (!isKnown(word)) {
+            reply.accept(null);
+        } else if (!isAllowed(word)) {
+            reply.accept(word + " is not executed because it is not in the whitelist.\n");
+        } else if (word.equals("ruok")) {
+            reply.accept("imok");
+        } else {
+            try {
+                threads.execute(() -> {
+                    String text = text(word);
+                    monitor.server().replicaThread().execute(() -> reply.accept(text));
+                });
+            } catch (RejectedExecutionException e) {
+                reply.accept(null);
+            }
+        }
+    }
+
+    private @Nullable String text(String word) {
+        try {
+            return word.equals(Api.DISCOVERY_WORD)
+                    ? new String(ApiJson.write(monitor.view()), UTF_8) + "\n"
+                    : texts.of(word);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (Exception e) {
+            LOG.warn("Could not answer {}: {}", word, e.toString());
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,113 @@
+package io.quorate.agent.monitor;
+
+import io.quorate.client.ClientService;
+import io.quorate.client.WatchInfo;
+import io.quorate.tree.DataTree;
+import io.quorate.wire.OpCode;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The contents that four-letter words and AdminServer commands share. */
+final class Listings {
+    private static final Map<Integer, String> OPERATIONS = Map.ofEntries(
+            Map.entry(OpCode.CREATE_SESSION, "SESS"),
+            Map.entry(OpCode.CLOSE_SESSION, "CLOS"),
+            Map.entry(OpCode.CREATE, "CREA"),
+            Map.entry(OpCode.CREATE2, "CREA"),
+            Map.entry(OpCode.CREATE_CONTAINER, "CREA"),
+            Map.entry(OpCode.CREATE_TTL, "CREA"),
+            Map.entry(OpCode.DELETE, "DELE"),
+            Map.entry(OpCode.EXISTS, "EXIS"),
+            Map.entry(OpCode.GET_DATA, "GETD"),
+            Map.entry(OpCode.SET_DATA, "SETD"),
+            Map.entry(OpCode.GET_ACL, "GETA"),
+            Map.entry(OpCode.SET_ACL, "SETA"),
+            Map.entry(OpCode.GET_CHILDREN, "GETC"),
+            Map.entry(OpCode.GET_CHILDREN2, "GETC"),
+            Map.entry(OpCode.SYNC, "SYNC"),
+            Map.entry(OpCode.PING, "PING"),
+            Map.entry(OpCode.MULTI, "MULT"),
+            Map.entry(OpCode.MULTI_READ, "MLTR"),
+            Map.entry(OpCode.SET_WATCHES, "SETW"),
+            Map.entry(OpCode.SET_WATCHES2, "SETW"),
+            Map.entry(OpCode.ADD_WATCH, "ADDW"));
+
+    private static final List<String> PROPERTIES = List.of(
+            "java.version",
+            "java.vendor",
+            "java.home",
+            "java.io.tmpdir",
+            "os.name",
+            "os.arch",
+            "os.version",
+            "user.name",
+            "user.home",
+            "user.dir");
+
+    /** The global sessions with their timeouts, and their ephemerals. */
+    record Sessions(Map<Long, Integer> timeouts, Map<Long, List<String>> ephemerals) {
+        /** On the replica thread. */
+        static Sessions copyOf(DataTree tree) {
+            Map<Long, List<String>> ephemerals = new LinkedHashMap<>();
+            for (long owner : tree.ephemeralOwners()) {
+                ephemerals.put(
+                        owner,
+                        tree.ephemerals(owner).stream().map(Object::toString).toList());
+            }
+            return new Sessions(new LinkedHashMap<>(tree.sessions()), ephemerals);
+        }
+    }
+
+    private Listings() {}
+
+    static String operation(int opcode) {
+        return OPERATIONS.getOrDefault(opcode, "NA");
+    }
+
+    static Map<Long, List<String>> pathsBySession(List<WatchInfo> watches) {
+        return group(watches, WatchInfo::session, WatchInfo::path);
+    }
+
+    static Map<String, List<Long>> sessionsByPath(List<WatchInfo> watches) {
+        return group(watches, WatchInfo::path, WatchInfo::session);
+    }
+
+    private static <K, V> Map<K, List<V>> group(
+            List<WatchInfo> watches, Function<WatchInfo, K> key, Function<WatchInfo, V> value) {
+        return watches.stream()
+                .filter(watch -> !watch.childrenOnly())
+                .collect(Collectors.groupingBy(key, TreeMap::new, Collectors.mapping(value, Collectors.toList())));
+    }
+
+    static boolean resetStats(ClientService clients) {
+        clients.resetStats();
+        return true;
+    }
+
+    static boolean resetConnectionStats(ClientService clients) {
+        clients.resetConnectionStats();
+        return true;
+    }
+
+    static Map<String, Object> environment() {
+        Map<String, Object> environment = new LinkedHashMap<>();
+        environment.put("zookeeper.version", Figures.VERSION);
+        try {
+            environment.put("host.name", InetAddress.getLocalHost().getHostName());
+        } catch (UnknownHostException e) {
+            environment.put("host.name", "<NA>");
+        }
+        PROPERTIES.forEach(name -> environment.put(name, System.getProperty(name, "<NA>")));
+        Runtime runtime = Runtime.getRuntime();
+        environment.put("os.memory.free", (runtime.freeMemory() >> 20) + "MB");
+        environment.put("os.memory.max", (runtime.maxMemory() >> 20) + "MB");
+        environment.put("os.memory.total", (runtime.totalMemory() >> 20) + "MB");
+        return environment;
+    }
+}

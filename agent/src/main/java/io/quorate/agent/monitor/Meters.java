@@ -1,0 +1,143 @@
+package io.quorate.agent.monitor;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.quorate.replica.ReplicaStatus;
+import io.quorate.replica.ReplicaStatus.Learner;
+import io.quorate.server.Activity.Timing;
+import io.quorate.server.Build;
+import io.quorate.server.NodeState;
+import io.quorate.wire.Zxid;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A node's meters, all read from one state for each scrape. For one thread at a time. */
+final class Meters {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Map<String, MultiGauge> changing = new HashMap<>();
+    private Monitor.Reading reading;
+
+    Meters(Monitor.Reading first) {
+        reading = first;
+        List.of(
+                        new JvmMemoryMetrics(),
+                        new JvmGcMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+        Gauge.builder("quorate.build", () -> 1)
+                .tag("version", Build.CURRENT.version())
+                .register(registry);
+        Gauge.builder("quorate.stalled.seconds", () -> reading.stalledMillis() / 1e3)
+                .description("How long the replica thread has not answered")
+                .register(registry);
+        for (ReplicaStatus.State role : ReplicaStatus.State.values()) {
+            Gauge.builder("quorate.state", () -> reading.state().replica().state() == role ? 1 : 0)
+                    .tag("state", Views.word(role))
+                    .register(registry);
+        }
+        gauge(
+                "serving",
+                "1 while the node has a leader",
+                state -> state.replica().serving() ? 1 : 0);
+        gauge(
+                "epoch",
+                "The epoch of its latest leader",
+                state -> state.replica().currentEpoch());
+        gauge("zxid.counter", "The low half of its last zxid", state -> (double) Zxid.counter(Figures.lastZxid(state)));
+        counter(
+                "reads",
+                "Requests answered without the leader",
+                state -> state.clients().traffic().reads());
+        counter(
+                "writes",
+                "Requests answered through the leader",
+                state -> state.clients().traffic().writes());
+        counter(
+                "notifications",
+                "Watch events sent",
+                state -> state.clients().traffic().notifications());
+        counter(
+                "logged.txns",
+                "Transactions written to the log",
+                state -> state.activity().loggedTxns());
+        counter(
+                "logged.bytes",
+                "Bytes written to the log",
+                state -> state.activity().loggedBytes());
+        timer("fsync", "Writes and syncs of the log", state -> state.activity().syncs());
+        timer("snapshot", "Snapshots written", state -> state.activity().snapshots());
+        timer("leaderless", "Times without a leader", state -> state.activity().elections());
+    }
+
+    String scrape(Monitor.Reading latest) {
+        reading = latest;
+        // What a node reports depends on its role, so a series that no longer applies is withdrawn.
+        changing.values().forEach(gauge -> gauge.register(List.of(), true));
+        Figures.of(latest.state()).forEach((name, value) -> {
+            if (value instanceof Number number) {
+                set(name, List.of(MultiGauge.Row.of(Tags.empty(), number)));
+            }
+        });
+        perLearner("quorate.learner.lag", Learner::lag);
+        perLearner("quorate.learner.synced", learner -> learner.synced() ? 1 : 0);
+        perLearner("quorate.learner.backlog.bytes", Learner::backlogBytes);
+        perLearner("quorate.learner.ack.seconds", learner -> learner.ackMillis() / 1e3);
+        return registry.scrape();
+    }
+
+    private void perLearner(String name, Function<Learner, Number> value) {
+        set(
+                name,
+                reading.state().replica().learners().stream()
+                        .<MultiGauge.Row<?>>map(learner -> MultiGauge.Row.of(
+                                Tags.of("learner", Long.toString(learner.id())), value.apply(learner)))
+                        .toList());
+    }
+
+    private void set(String name, List<MultiGauge.Row<?>> rows) {
+        changing.computeIfAbsent(name, key -> MultiGauge.builder(key).register(registry))
+                .register(rows, true);
+    }
+
+    private void gauge(String name, String help, Function<NodeState, Number> value) {
+        Gauge.builder("quorate." + name, () -> value.apply(reading.state()))
+                .description(help)
+                .register(registry);
+    }
+
+    private void counter(String name, String help, Function<NodeState, Long> value) {
+        FunctionCounter.builder(
+                        "quorate." + name,
+                        this,
+                        meters -> value.apply(reading.state()).doubleValue())
+                .description(help)
+                .register(registry);
+    }
+
+    private void timer(String name, String help, Function<NodeState, Timing> timing) {
+        FunctionTimer.builder(
+                        "quorate." + name,
+                        this,
+                        meters -> timing.apply(reading.state()).count(),
+                        meters -> (double) timing.apply(reading.state()).totalNanos(),
+                        NANOSECONDS)
+                .description(help)
+                .register(registry);
+    }
+}

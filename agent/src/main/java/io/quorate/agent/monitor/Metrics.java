@@ -1,0 +1,29 @@
+package io.quorate.agent.monitor;
+
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Request;
+import io.quorate.agent.http.Router;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The route of {@code /metrics}. Micrometer is loaded by the first scrape, so a node that has none never pays for it. */
+public final class Metrics implements Router.Route {
+    private final Monitor monitor;
+    private @Nullable Meters meters;
+
+    public Metrics(Monitor monitor) {
+        this.monitor = monitor;
+    }
+
+    @Override
+    public Reply handle(Request request) throws InterruptedException, TimeoutException {
+        return Reply.text("text/plain; version=0.0.4; charset=utf-8", scrape(monitor.read()));
+    }
+
+    private synchronized String scrape(Monitor.Reading reading) {
+        if (meters == null) {
+            meters = new Meters(reading);
+        }
+        return meters.scrape(reading);
+    }
+}

@@ -1,0 +1,144 @@
+package io.quorate.config;
+
+import io.quorate.client.ClientSettings;
+import io.quorate.primary.PrimarySettings;
+import io.quorate.storage.Compression;
+import io.quorate.storage.StorageSettings;
+import io.quorate.tree.TreeSettings;
+import io.quorate.zab.ReplicaSettings;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Fills the settings record of each part of a node from zoo.cfg's keys. */
+public final class PartSettings {
+    private static final int MAX_FRAME_BYTES = 256 << 20;
+    private static final int MIN_FRAME_BYTES = 1024;
+    private static final int MIN_SNAPSHOTS = 3;
+    private static final long MAX_KIB = 1L << 40;
+    private static final int ANY = Integer.MAX_VALUE;
+
+    private final NodeConfig config;
+    private final Settings settings;
+
+    public PartSettings(NodeConfig config) {
+        this.config = config;
+        settings = config.settings();
+    }
+
+    /** Raises now what any part's keys would raise. */
+    void check() {
+        storage();
+        clients(0);
+        replica(tree(0), Set.of());
+        slowSyncMillis();
+    }
+
+    public TreeSettings tree(long hashSeed) {
+        return new TreeSettings(settings.flag("digest.enabled", true), "yes".equals(settings.get("skipACL")), hashSeed);
+    }
+
+    public StorageSettings storage() {
+        StorageSettings defaults = StorageSettings.defaults(config.dataDir());
+        return new StorageSettings(
+                config.dataDir(),
+                config.dataLogDir(),
+                Math.max(2, settings.integer("snapCount", defaults.snapCount(), 0, ANY)),
+                kibibytes("snapSizeLimitInKb", defaults.snapSizeLimitBytes(), MAX_KIB << 10),
+                kibibytes("txnLogSizeLimitInKb", defaults.logSizeLimitBytes(), defaults.logSizeLimitBytes()),
+                compression(),
+                settings.flag("digest.enabled", true),
+                settings.flag("snapshot.trust.empty", false),
+                Math.max(MIN_SNAPSHOTS, settings.integer("autopurge.snapRetainCount", MIN_SNAPSHOTS, -ANY, ANY)),
+                TimeUnit.HOURS.toMillis(Math.max(0, settings.integer("autopurge.purgeInterval", 0, -ANY, ANY))));
+    }
+
+    /** A sync that takes longer is logged. */
+    public int slowSyncMillis() {
+        return settings.integer("fsync.warningthresholdms", 1000, 0, ANY);
+    }
+
+    private long kibibytes(String key, long fallbackBytes, long bytesIfNotPositive) {
+        long kibibytes = settings.number(key, fallbackBytes >> 10, -MAX_KIB, MAX_KIB);
+        return kibibytes > 0 ? kibibytes << 10 : bytesIfNotPositive;
+    }
+
+    private Compression compression() {
+        String key = "snapshot.compression.method";
+        String method = settings.get(key, "none").toLowerCase(Locale.ROOT);
+        if (!Set.of("none", "gz", "snappy").contains(method)) {
+            settings.warn(key, "it is neither gz nor snappy, so snapshots are not compressed");
+        }
+        return method.equals("gz") ? Compression.GZIP : method.equals("snappy") ? Compression.SNAPPY : Compression.NONE;
+    }
+
+    /** Buffers and watches may take a share of {@code heapBytes}. */
+    public ClientSettings clients(long heapBytes) {
+        int least = sessionTimeout("minSessionTimeout", 2);
+        int most = sessionTimeout("maxSessionTimeout", 20);
+        if (least > most) {
+            throw settings.error("minSessionTimeout", least + " ms is above maxSessionTimeout, " + most + " ms");
+        }
+        return new ClientSettings(
+                // As on Apache, a standalone server's session ids start with 1.
+                config.standalone() ? 1 : config.id(),
+                least,
+                most,
+                frameBytes(),
+                Math.max(0, settings.integer("maxClientCnxns", 60, -ANY, ANY)),
+                Math.max(0, settings.integer("maxCnxns", 0, -ANY, ANY)),
+                settings.flag("readonlymode.enabled", false),
+                localSessions(),
+                settings.flag("localSessionsUpgradingEnabled", false),
+                settings.integer(
+                        "quorate.clientHoldMillis", ClientSettings.defaults().holdMillis(), 0, ANY),
+                heapBytes / 16,
+                heapBytes / 4);
+    }
+
+    private int sessionTimeout(String key, int defaultTicks) {
+        int millis = settings.integer(key, -1, -1, ANY);
+        return millis == -1 ? defaultTicks * config.tickMillis() : millis;
+    }
+
+    private boolean localSessions() {
+        return settings.flag("localSessionsEnabled", false) && !config.standalone();
+    }
+
+    private int frameBytes() {
+        return settings.integer(
+                "jute.maxbuffer", ClientSettings.defaults().maxFrameBytes(), MIN_FRAME_BYTES, MAX_FRAME_BYTES);
+    }
+
+    /** The schemes that ACLs may use come from the node's authentication. */
+    public ReplicaSettings replica(TreeSettings tree, Set<String> aclSchemes) {
+        int extraBytes = settings.integer("jute.maxbuffer.extrasize", frameBytes(), 0, MAX_FRAME_BYTES);
+        int packetBytes = frameBytes() + Math.max(MIN_FRAME_BYTES, extraBytes);
+        PrimarySettings defaults = PrimarySettings.defaults();
+        PrimarySettings primary = new PrimarySettings(
+                config.tickMillis(),
+                packetBytes,
+                aclSchemes,
+                localSessions(),
+                settings.flag("extendedTypesEnabled", false),
+                settings.flag("enforceQuota", false),
+                settings.flag("closeSessionTxn.enabled", true),
+                settings.integer("znode.container.checkIntervalMs", defaults.sweepIntervalMillis(), 1, ANY),
+                settings.integer("znode.container.maxPerMinute", defaults.maxSweptPerMinute(), 1, ANY),
+                settings.number("znode.container.maxNeverUsedIntervalMs", 0, 0, Long.MAX_VALUE));
+        return new ReplicaSettings(
+                config.id(),
+                config.self(),
+                config.members().active(),
+                config.members().pending(),
+                config.tickMillis(),
+                config.initLimit(),
+                config.syncLimit(),
+                config.reconfigEnabled(),
+                config.standaloneEnabled(),
+                config.sockets().observerMasterPort(),
+                packetBytes,
+                tree,
+                primary);
+    }
+}

@@ -1,0 +1,33 @@
+package io.quorate.server;
+
+/**
+ * What a node has done since it started.
+ *
+ * @param elections the times without a leader that have ended
+ * @param lastSnapshotZxid -1 until it has written one
+ * @param lastSnapshotMillis the time of day
+ */
+public record Activity(
+        long startedMillis,
+        Timing syncs,
+        long slowSyncs,
+        long loggedTxns,
+        long loggedBytes,
+        Timing snapshots,
+        long lastSnapshotZxid,
+        long lastSnapshotMillis,
+        Timing elections) {
+
+    /** How often something was done, and how long it took. */
+    public record Timing(long count, long totalNanos, long minNanos, long maxNanos) {
+        static final Timing NEVER = new Timing(0, 0, 0, 0);
+
+        Timing plus(long nanos) {
+            return new Timing(
+                    count + 1,
+                    totalNanos + nanos,
+                    count == 0 ? nanos : Math.min(minNanos, nanos),
+                    Math.max(maxNanos, nanos));
+        }
+    }
+}

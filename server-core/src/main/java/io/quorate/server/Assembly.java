@@ -1,0 +1,105 @@
+package io.quorate.server;
+
+import io.quorate.client.ClientService;
+import io.quorate.config.NodeConfig;
+import io.quorate.config.PartSettings;
+import io.quorate.host.LinkHandler;
+import io.quorate.net.LinkOptions;
+import io.quorate.net.NetDialer;
+import io.quorate.net.NetLoop;
+import io.quorate.replica.Recovered;
+import io.quorate.replica.ReplicaEvent;
+import io.quorate.storage.FileStore;
+import io.quorate.zab.Replica;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+
+/** The parts that live on the replica thread, wired to each other. Made and used on that thread. */
+final class Assembly {
+    final Replica replica;
+    final ClientService clients;
+
+    private final NetLoop loop;
+    private final FileStore store;
+    private final Chronicle chronicle;
+    private final Listeners listeners;
+    private boolean begun;
+
+    Assembly(
+            NodeConfig config,
+            NetLoop loop,
+            Guards guards,
+            Hooks hooks,
+            Chronicle chronicle,
+            FileStore store,
+            Recovered recovered) {
+        this.loop = loop;
+        this.store = store;
+        this.chronicle = chronicle;
+        PartSettings parts = new PartSettings(config);
+        LinkOptions dialling =
+                new LinkOptions(guards.dialledPeer(), true, config.sockets().peerKeepAlive());
+        replica = new Replica(
+                parts.replica(recovered.tree().settings(), guards.aclSchemes()),
+                recovered,
+                store,
+                loop,
+                new NetDialer(loop, protocol -> dialling, config.sockets().dialTimeoutMillis()),
+                new SplittableRandom(),
+                this::report);
+        clients = new ClientService(
+                parts.clients(Runtime.getRuntime().maxMemory()),
+                replica.tree(),
+                replica,
+                loop,
+                guards.authenticator(),
+                guards.passwords(),
+                hooks.words(),
+                hooks.clients());
+        listeners = new Listeners(config, loop, guards, this::accept);
+    }
+
+    /** Binds first, so that a node whose ports are taken never casts a vote. */
+    CompletableFuture<Void> start() {
+        return listeners.open().thenRun(() -> loop.atTurnEnd(this::begin));
+    }
+
+    private void begin() {
+        if (!begun) {
+            begun = true;
+            replica.start(clients);
+        }
+    }
+
+    private LinkHandler accept(Listeners.Use use) {
+        // A caller can arrive on one port while another's name is still being looked up.
+        begin();
+        return switch (use) {
+            case CLIENT, SECURE_CLIENT -> clients.accept();
+            case QUORUM -> replica.acceptQuorum();
+            case ELECTION -> replica.acceptElection();
+            case OBSERVER -> replica.acceptObserver();
+        };
+    }
+
+    private void report(ReplicaEvent event) {
+        chronicle.accept(event);
+        loop.atTurnEnd(() -> listeners.follow(replica.status()));
+    }
+
+    NodeState state() {
+        return new NodeState(
+                replica.status(),
+                clients.stats(),
+                NodeState.Tree.of(replica.tree()),
+                chronicle.activity(),
+                clients.readOnly(),
+                listeners.client(),
+                listeners.trouble());
+    }
+
+    /** Hands over, answers what is in flight, and finishes with the disk. {@code done} runs on any thread. */
+    void stop(Runnable done) {
+        replica.retire(() -> clients.drain(() -> store.close(done)));
+    }
+}
