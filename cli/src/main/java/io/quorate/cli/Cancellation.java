@@ -26,7 +26,7 @@ public final class Cancellation {
     }
 
     /** Leaves the thread fit for the next command. */
-    synchronized void finish() {
+    public synchronized void finish() {
         finished = true;
         if (cancelled) {
             Thread.interrupted();

@@ -49,6 +49,9 @@ public final class Commands {
             new Entry("sync", "znode.SyncCommand"),
 
             // The shell, playbooks and tools
+            new Entry("shell", "shell.ShellCommand"),
+            new Entry("playbook", "playbook.PlaybookCommand"),
+            new Entry("completion", "completion.CompletionCommand"),
             new Entry("bench", "bench.BenchCommand"),
             new Entry("help", "HelpCommand"));
 

@@ -14,6 +14,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.zookeeper.ZooKeeper;
@@ -105,6 +106,16 @@ public final class Invocation implements AutoCloseable {
         return session().client();
     }
 
+    /** Adds credentials to the shared session, and to those that replace it. */
+    public void authenticate(String scheme, byte[] credential) throws IOException, InterruptedException {
+        workspace.authenticate(target(), scheme, credential);
+    }
+
+    /** Names the members that serve now, for the shared session to move to if the target's own do not. Any thread. */
+    public void offerServers(Target target, String serving) {
+        workspace.offerServers(target, serving);
+    }
+
     public String currentZnode() {
         return workspace.currentZnode();
     }
@@ -152,6 +163,18 @@ public final class Invocation implements AutoCloseable {
         return new Invocation(console, environment, workspace, other, cancellation);
     }
 
+    /** The same invocation, cancelled by {@code own} alone. */
+    public Invocation withCancellation(Cancellation own) {
+        return new Invocation(console, environment, workspace, options, own);
+    }
+
+    /** The same invocation with more environment variables, for the programs that commands start. */
+    public Invocation withEnvironment(Map<String, String> more) {
+        Map<String, String> merged = new HashMap<>(environment);
+        merged.putAll(more);
+        return new Invocation(console, merged, workspace, options, cancellation);
+    }
+
     /** Runs a command line and returns its result unprinted. Every failure but an interrupt or I/O is a CliException. */
     public Result call(List<String> arguments) throws IOException, InterruptedException {
         Parser.Parsed parsed = Parser.parse(arguments);
@@ -189,7 +212,7 @@ public final class Invocation implements AutoCloseable {
     /** The same, such that {@code own}, made on this thread, cancels this command alone. */
     public ExitCode run(List<String> arguments, Cancellation own) {
         try {
-            return new Invocation(console, environment, workspace, options, own).run(arguments);
+            return withCancellation(own).run(arguments);
         } finally {
             own.finish();
         }

@@ -17,6 +17,11 @@ public final class Console {
         /** The answer, or null at the end of input. */
         @Nullable
         String ask(String question) throws IOException;
+
+        /** Shows a remark above a line that is being edited. False if none is. */
+        default boolean printAbove(String text) {
+            return false;
+        }
     }
 
     private static final String ERASE_LINE = "\r\033[K";
@@ -44,6 +49,10 @@ public final class Console {
     /** Whether a person is typing and watching. */
     public boolean terminal() {
         return terminal;
+    }
+
+    public boolean colour() {
+        return colour;
     }
 
     public Page newPage() {
@@ -141,7 +150,9 @@ public final class Console {
         if (terminal) {
             flush();
         }
-        err.print(text);
+        if (!prompter.printAbove(text)) {
+            err.print(text);
+        }
     }
 
     synchronized void showStatus(String line) {

@@ -31,6 +31,11 @@ public final class ZkCliSpellings {
         return COMMANDS.keySet();
     }
 
+    /** Tells zkCli's flag {@code -s} from ours: no connect string starts this way, and every path of zkCli's does. */
+    public static boolean cannotBeServer(String wordAfter) {
+        return wordAfter.matches("(?s)[-/.].*");
+    }
+
     /** Takes and returns a command's name followed by its arguments. */
     public static List<String> translate(List<String> words) {
         String name = words.get(0);
@@ -46,8 +51,7 @@ public final class ZkCliSpellings {
             if (word.equals("--")) {
                 ours.addAll(words.subList(i, words.size()));
                 break;
-            } else if (word.equals("-s") && WITH_DASH_S.contains(ours.get(0)) && next.matches("(?s)[-/.].*")) {
-                // No connect string starts that way, and every path that zkCli accepts does.
+            } else if (word.equals("-s") && WITH_DASH_S.contains(ours.get(0)) && cannotBeServer(next)) {
                 ours.add(name.equals("create") ? "--sequential" : "--stat");
             } else if (name.equals("create") && word.matches("-es|-se")) {
                 ours.addAll(List.of("--ephemeral", "--sequential"));

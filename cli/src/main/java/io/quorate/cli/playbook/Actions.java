@@ -1,0 +1,132 @@
+package io.quorate.cli.playbook;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quorate.cli.Cancellation;
+import io.quorate.cli.Failures;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Background;
+import io.quorate.cli.context.Durations;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Console;
+import io.quorate.cli.output.ExitCode;
+import io.quorate.cli.output.Json;
+import io.quorate.cli.output.Progress;
+import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Does what single steps say. */
+final class Actions {
+    private static final Duration WAIT_TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration EXEC_TIMEOUT = Duration.ofHours(1);
+    private static final long POLL_MILLIS = 500;
+    private static final long ALARM_MILLIS = 50;
+
+    private final Invocation invocation;
+    private final ShellSteps shell;
+    private final ObjectMapper mapper = new ObjectMapper();
+
+    Actions(Invocation invocation, ShellSteps shell) {
+        this.invocation = invocation;
+        this.shell = shell;
+    }
+
+    Result perform(Step step, String key, Values values) throws IOException, InterruptedException {
+        Step.Action action = step.action();
+        Duration timeout = duration(step.timeout(), values);
+        if (action instanceof Step.Run run) {
+            List<String> arguments = run.command().bind(values);
+            CommandRules.check(arguments, false);
+            Invocation withValues = invocation.withEnvironment(values.environment());
+            return timeout == null ? withValues.call(arguments) : callWithin(timeout, withValues, arguments);
+        }
+        if (action instanceof Step.Wait wait) {
+            await(wait.condition(), values, timeout == null ? WAIT_TIMEOUT : timeout);
+        } else if (action instanceof Step.Exec exec) {
+            shell.run(exec.script(), key, values, timeout == null ? EXEC_TIMEOUT : timeout);
+        } else if (action instanceof Step.Pause pause) {
+            Duration length = duration(pause.duration(), values);
+            Thread.sleep(length == null ? 0 : length.toMillis());
+        }
+        return Result.NONE;
+    }
+
+    /** Why the condition does not hold; null if it does. */
+    @Nullable
+    String lacking(Step.Condition condition, Values values) throws IOException, InterruptedException {
+        List<String> arguments = condition.command().bind(values);
+        CommandRules.check(arguments, true);
+        OutputStream nowhere = OutputStream.nullOutputStream();
+        try {
+            Result result = invocation
+                    .withConsole(new Console(InputStream.nullInputStream(), nowhere, nowhere, false, false))
+                    .call(arguments);
+            if (condition.match() == null) {
+                return result.exitCode() == ExitCode.OK
+                        ? null
+                        : "it ends with status " + result.exitCode().status();
+            }
+            boolean matches = !result.equals(Result.NONE)
+                    && JsonMatch.contains(
+                            mapper.readTree(Json.write(result.json())), condition.match(), values.byName());
+            return matches ? null : "it shows something else";
+        } catch (CliException | IOException e) {
+            invocation.cancellation().check();
+            return Failures.explain(e).getMessage();
+        }
+    }
+
+    private void await(Step.Condition condition, Values values, Duration timeout)
+            throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        try (Progress progress = invocation.console().progress("waiting", 0)) {
+            for (String reason = lacking(condition, values); reason != null; reason = lacking(condition, values)) {
+                if (System.nanoTime() - start >= timeout.toNanos()) {
+                    throw CliException.failed("waited " + Text.duration(timeout) + " until "
+                            + Outline.describe(condition, values) + ", but " + reason);
+                }
+                progress.label("waiting: " + reason);
+                Thread.sleep(POLL_MILLIS);
+            }
+        }
+    }
+
+    /** Ends the command as Ctrl-C would, which every command survives safely. */
+    private Result callWithin(Duration timeout, Invocation caller, List<String> arguments)
+            throws IOException, InterruptedException {
+        Cancellation own = new Cancellation();
+        long start = System.nanoTime();
+        Future<?> alarm = Background.start(() -> {
+            while (System.nanoTime() - start < timeout.toNanos()
+                    && !invocation.cancellation().cancelled()) {
+                Thread.sleep(ALARM_MILLIS);
+            }
+            own.cancel();
+            return own;
+        });
+        try {
+            Result result = caller.withCancellation(own).call(arguments);
+            own.check();
+            return result;
+        } catch (InterruptedException | IOException | CliException e) {
+            if (own.cancelled() && !invocation.cancellation().cancelled()) {
+                throw CliException.failed(arguments.get(0) + " did not end within " + Text.duration(timeout));
+            }
+            throw e;
+        } finally {
+            alarm.cancel(true);
+            own.finish();
+        }
+    }
+
+    private static @Nullable Duration duration(@Nullable Template template, Values values) {
+        List<String> texts = template == null ? List.of() : template.expand(values.byName());
+        return texts.isEmpty() ? null : Durations.parse(texts.get(0));
+    }
+}
