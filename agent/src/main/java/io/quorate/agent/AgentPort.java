@@ -10,6 +10,7 @@ import io.quorate.config.NodeConfig;
 import io.quorate.config.PropertiesFile;
 import io.quorate.config.Settings;
 import io.quorate.membership.Endpoint;
+import io.quorate.security.Tls;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class AgentPort implements AutoCloseable {
 
     private final AgentConfig config;
     private final HttpServer.@Nullable Tls tls;
+    private final @Nullable Tls quorumStores;
     private @Nullable HttpServer http;
 
     /** Throws a {@link io.quorate.config.ConfigException} if the token or the certificate cannot be used. */
@@ -32,7 +34,12 @@ final class AgentPort implements AutoCloseable {
         if (tokenFile != null && config.listen() != null) {
             checkToken(node.settings(), tokenFile);
         }
-        if (config.tls() && config.listen() != null) {
+        quorumStores = config.tlsFromQuorumStores() && config.listen() != null
+                ? Tls.forAgent(node.settings(), config.needsClientCertificate())
+                : null;
+        if (quorumStores != null) {
+            tls = new HttpServer.Tls(quorumStores::accepting, config.tlsOnly());
+        } else if (config.tls() && config.listen() != null) {
             SslContext context = tlsContext(node.settings());
             tls = new HttpServer.Tls(() -> context, config.tlsOnly());
         } else {
@@ -96,6 +103,9 @@ final class AgentPort implements AutoCloseable {
     public synchronized void close() {
         if (http != null) {
             http.close();
+        }
+        if (quorumStores != null) {
+            quorumStores.close();
         }
     }
 }

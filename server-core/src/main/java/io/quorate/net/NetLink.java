@@ -259,12 +259,13 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         // A write can raise this, and the handler is never called back during its own call.
-        loop.execute(() -> lost(Reasons.of(cause)));
+        loop.atTurnEnd(() -> lost(Reasons.of(cause)));
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        loop.execute(() -> lost("closed by the other end"));
+        // At the end of the turn, so that a handshake that has just finished still hands over what it received.
+        loop.atTurnEnd(() -> lost("closed by the other end"));
     }
 
     private void closeAndTell(String reason) {

@@ -1,6 +1,14 @@
 package io.quorate.security;
 
+import io.quorate.config.Settings;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +26,92 @@ record AuthSettings(
         @Nullable String superSubject,
         Set<String> ensembleNames) {
 
+    private static final String PROVIDER_PACKAGE = "org.apache.zookeeper.server.auth.";
+    private static final Map<String, String> SCHEMES_BY_PROVIDER = Map.of(
+            PROVIDER_PACKAGE + "IPAuthenticationProvider", "ip",
+            PROVIDER_PACKAGE + "DigestAuthenticationProvider", "digest",
+            PROVIDER_PACKAGE + "SASLAuthenticationProvider", "sasl",
+            PROVIDER_PACKAGE + "X509AuthenticationProvider", "x509",
+            PROVIDER_PACKAGE + "EnsembleAuthenticationProvider", "ensemble");
+
     static AuthSettings defaults() {
         return new AuthSettings(Set.of("ip", "digest"), Set.of(), "SHA1", null, null, Set.of());
+    }
+
+    static AuthSettings read(Settings settings, boolean hasTls, boolean hasSasl) {
+        Set<String> schemes = new HashSet<>(Set.of("ip"));
+        if (settings.flag("DigestAuthenticationProvider.enabled", true)) {
+            schemes.add("digest");
+        }
+        if (hasTls) {
+            schemes.add("x509");
+        }
+        if (hasSasl) {
+            schemes.add("sasl");
+        }
+        settings.withPrefix("authProvider.").forEach((key, provider) -> {
+            String scheme = SCHEMES_BY_PROVIDER.get(provider);
+            if (scheme == null) {
+                throw settings.error(
+                        key,
+                        "Quorate loads no custom class; it has Apache's SASL, X509, Digest, IP and Ensemble providers");
+            }
+            schemes.add(scheme);
+        });
+        return new AuthSettings(
+                Set.copyOf(schemes),
+                required(settings, schemes, hasTls, hasSasl),
+                digestAlgorithm(settings),
+                settings.get("DigestAuthenticationProvider.superDigest"),
+                settings.get("X509AuthenticationProvider.superUser"),
+                list(settings, "ensembleAuthName"));
+    }
+
+    /** The items of a comma-separated value, in order. */
+    static Set<String> list(Settings settings, String key) {
+        return Arrays.stream(settings.get(key, "").split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private static Set<String> required(Settings settings, Set<String> schemes, boolean hasTls, boolean hasSasl) {
+        String key = "sessionRequireClientSASLAuth";
+        Set<String> required = Set.of("sasl");
+        if (!settings.flag(key, false)) {
+            key = "enforce.auth.schemes";
+            required = list(settings, key);
+            if (!settings.flag("enforce.auth.enabled", false)) {
+                if (!required.isEmpty()) {
+                    settings.warn(key, "nothing is enforced without enforce.auth.enabled=true");
+                }
+                return Set.of();
+            }
+            settings.require(key, "enforce.auth.enabled needs it");
+        }
+        for (String scheme : required) {
+            if (scheme.equals("sasl") && !hasSasl) {
+                throw settings.error(key, "SASL needs a Server section in the file named by -D" + Jaas.FILE_KEY);
+            }
+            if (!schemes.contains(scheme) || scheme.equals("ensemble") || (scheme.equals("x509") && !hasTls)) {
+                throw settings.error(key, "no client can have an identity in the scheme " + scheme + " on this node");
+            }
+            if (scheme.equals("digest") || scheme.equals("ip")) {
+                settings.warn(key, "anyone can have a " + scheme + " identity, so this keeps nobody out");
+            }
+        }
+        if (required.isEmpty()) {
+            throw settings.error(key, "it names no scheme");
+        }
+        return required;
+    }
+
+    private static String digestAlgorithm(Settings settings) {
+        String key = "DigestAuthenticationProvider.digestAlg";
+        try {
+            return MessageDigest.getInstance(settings.get(key, "SHA1")).getAlgorithm();
+        } catch (NoSuchAlgorithmException e) {
+            throw settings.error(key, "this JDK has no such algorithm");
+        }
     }
 }

@@ -1,18 +1,27 @@
 package io.quorate.server;
 
 import io.quorate.client.ClientService;
+import io.quorate.client.ClientSettings;
 import io.quorate.config.NodeConfig;
 import io.quorate.config.PartSettings;
+import io.quorate.host.Dialer.Protocol;
 import io.quorate.host.LinkHandler;
+import io.quorate.membership.Endpoint;
+import io.quorate.net.Handshakes;
 import io.quorate.net.LinkOptions;
 import io.quorate.net.NetDialer;
 import io.quorate.net.NetLoop;
 import io.quorate.replica.Recovered;
 import io.quorate.replica.ReplicaEvent;
+import io.quorate.replica.ReplicaStatus;
+import io.quorate.security.Security;
 import io.quorate.storage.FileStore;
 import io.quorate.zab.Replica;
+import java.util.Collection;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The parts that live on the replica thread, wired to each other. Made and used on that thread. */
 final class Assembly {
@@ -28,7 +37,7 @@ final class Assembly {
     Assembly(
             NodeConfig config,
             NetLoop loop,
-            Guards guards,
+            Security security,
             Hooks hooks,
             Chronicle chronicle,
             FileStore store,
@@ -37,26 +46,28 @@ final class Assembly {
         this.store = store;
         this.chronicle = chronicle;
         PartSettings parts = new PartSettings(config);
-        LinkOptions dialling =
-                new LinkOptions(guards.dialledPeer(), true, config.sockets().peerKeepAlive());
+        ClientSettings clientSettings = parts.clients(Runtime.getRuntime().maxMemory());
+        Handshakes handshakes = new Handshakes(security, this::memberHosts, clientSettings.maxConnectionsPerAddress());
+        Function<Protocol, LinkOptions> dialling = protocol -> new LinkOptions(
+                handshakes.dial(protocol), true, config.sockets().peerKeepAlive());
         replica = new Replica(
-                parts.replica(recovered.tree().settings(), guards.aclSchemes()),
+                parts.replica(recovered.tree().settings(), security.aclSchemes()),
                 recovered,
                 store,
                 loop,
-                new NetDialer(loop, protocol -> dialling, config.sockets().dialTimeoutMillis()),
+                new NetDialer(loop, dialling, config.sockets().dialTimeoutMillis()),
                 new SplittableRandom(),
                 this::report);
         clients = new ClientService(
-                parts.clients(Runtime.getRuntime().maxMemory()),
+                clientSettings,
                 replica.tree(),
                 replica,
                 loop,
-                guards.authenticator(),
-                guards.passwords(),
+                security.authenticator(loop),
+                security.sessionPasswords(),
                 hooks.words(),
                 hooks.clients());
-        listeners = new Listeners(config, loop, guards, this::accept);
+        listeners = new Listeners(config, loop, handshakes, this::accept);
     }
 
     /** Binds first, so that a node whose ports are taken never casts a vote. */
@@ -80,6 +91,15 @@ final class Assembly {
             case ELECTION -> replica.acceptElection();
             case OBSERVER -> replica.acceptObserver();
         };
+    }
+
+    private Collection<String> memberHosts() {
+        ReplicaStatus status = replica.status();
+        return Stream.concat(Stream.of(status.active()), Stream.ofNullable(status.pending()))
+                .flatMap(members -> members.members().values().stream())
+                .flatMap(member -> member.quorum().stream())
+                .map(Endpoint::host)
+                .toList();
     }
 
     private void report(ReplicaEvent event) {

@@ -2,10 +2,12 @@ package io.quorate.server;
 
 import io.quorate.config.NodeConfig;
 import io.quorate.config.SocketConfig;
+import io.quorate.host.Dialer.Protocol;
 import io.quorate.host.LinkHandler;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import io.quorate.membership.Quorums;
+import io.quorate.net.Handshakes;
 import io.quorate.net.LinkOptions;
 import io.quorate.net.Listener;
 import io.quorate.net.NetLoop;
@@ -46,16 +48,16 @@ final class Listeners {
     private final NodeConfig config;
     private final SocketConfig sockets;
     private final NetLoop loop;
-    private final Guards guards;
+    private final Handshakes handshakes;
     private final Function<Use, LinkHandler> handlers;
     private final Map<Port, Listener> open = new LinkedHashMap<>();
     private @Nullable Member self;
     private boolean following;
 
-    Listeners(NodeConfig config, NetLoop loop, Guards guards, Function<Use, LinkHandler> handlers) {
+    Listeners(NodeConfig config, NetLoop loop, Handshakes handshakes, Function<Use, LinkHandler> handlers) {
         this.config = config;
         this.loop = loop;
-        this.guards = guards;
+        this.handshakes = handshakes;
         this.handlers = handlers;
         sockets = config.sockets();
         self = config.self();
@@ -143,9 +145,10 @@ final class Listeners {
 
     private CompletableFuture<Void> listen(Port port) {
         LinkOptions options = switch (port.use()) {
-            case CLIENT -> new LinkOptions(guards.client(), false, sockets.clientKeepAlive());
-            case SECURE_CLIENT -> new LinkOptions(guards.secureClient(), false, sockets.clientKeepAlive());
-            case QUORUM, ELECTION, OBSERVER -> new LinkOptions(guards.acceptedPeer(), true, sockets.peerKeepAlive());
+            case CLIENT -> new LinkOptions(handshakes.client(), false, sockets.clientKeepAlive());
+            case SECURE_CLIENT -> new LinkOptions(handshakes.secureClient(), false, sockets.clientKeepAlive());
+            case ELECTION -> new LinkOptions(handshakes.accept(Protocol.ELECTION), true, sockets.peerKeepAlive());
+            case QUORUM, OBSERVER -> new LinkOptions(handshakes.accept(Protocol.QUORUM), true, sockets.peerKeepAlive());
         };
         int backlog = options.peer() ? -1 : sockets.clientBacklog();
         Listener listener = new Listener(loop, port.endpoint(), backlog, options, () -> handlers.apply(port.use()));

@@ -9,6 +9,7 @@ import io.quorate.config.NodeConfig;
 import io.quorate.config.PartSettings;
 import io.quorate.net.NetLoop;
 import io.quorate.net.Transport;
+import io.quorate.security.Security;
 import io.quorate.storage.Disk;
 import io.quorate.storage.FileStore;
 import io.quorate.storage.LocalDisk;
@@ -39,7 +40,7 @@ public final class Server implements AutoCloseable {
 
     private final NodeConfig config;
     private final NetLoop loop;
-    private final Guards guards;
+    private final Security security;
     private final MembershipFiles membershipFiles;
     private final Disk disk;
     private final Closeable lock;
@@ -50,10 +51,15 @@ public final class Server implements AutoCloseable {
     private boolean closed;
 
     private Server(
-            NodeConfig config, NetLoop loop, Guards guards, MembershipFiles files, Disk disk, Recovery.Result found) {
+            NodeConfig config,
+            NetLoop loop,
+            Security security,
+            MembershipFiles files,
+            Disk disk,
+            Recovery.Result found) {
         this.config = config;
         this.loop = loop;
-        this.guards = guards;
+        this.security = security;
         this.membershipFiles = files;
         this.disk = disk;
         this.found = found;
@@ -76,6 +82,7 @@ public final class Server implements AutoCloseable {
      * @throws IOException with a message for the operator
      */
     public static Server recover(NodeConfig config) throws IOException {
+        Security security = new Security(config);
         // Loading Netty takes as long as reading a small tree, so the two go side by side.
         CompletableFuture<NetLoop> loop =
                 CompletableFuture.supplyAsync(() -> new NetLoop("replica-" + config.id(), Transport.best()));
@@ -84,9 +91,10 @@ public final class Server implements AutoCloseable {
             MembershipFiles files = new MembershipFiles(config);
             Disk disk = new LocalDisk();
             found = DataFiles.recover(config, disk);
-            return new Server(config, loop.join(), Guards.of(config, loop.join()), files, disk, found);
+            return new Server(config, loop.join(), security, files, disk, found);
         } catch (IOException | RuntimeException e) {
             loop.join().close();
+            security.close();
             if (found != null) {
                 found.lock().close();
             }
@@ -127,7 +135,7 @@ public final class Server implements AutoCloseable {
                         new SplittableRandom(),
                         membershipFiles::save,
                         chronicle));
-        Assembly parts = new Assembly(config, loop, guards, hooks, chronicle, store, recovery.recovered());
+        Assembly parts = new Assembly(config, loop, security, hooks, chronicle, store, recovery.recovered());
         return parts.start().thenRun(() -> loop.atTurnEnd(() -> assembly.complete(parts)));
     }
 
@@ -193,6 +201,7 @@ public final class Server implements AutoCloseable {
         }
         closed = true;
         loop.close();
+        security.close();
         try {
             // The lock stays while a thread may still write.
             if (ends(logWriter) && ends(snapshotWriter)) {
