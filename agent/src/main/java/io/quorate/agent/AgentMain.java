@@ -54,7 +54,7 @@ public final class AgentMain {
         }
     }
 
-    private static void configureJvm() {
+    static void configureJvm() {
         // A peer that comes back under the same name often has a new address.
         Security.setProperty("networkaddress.cache.ttl", "0");
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
