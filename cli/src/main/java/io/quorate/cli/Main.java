@@ -2,6 +2,7 @@ package io.quorate.cli;
 
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.ExitCode;
+import io.quorate.server.Build;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -35,7 +36,7 @@ public final class Main {
     }
 
     static String version() {
-        return String.valueOf(Main.class.getPackage().getImplementationVersion());
+        return Build.CURRENT.version();
     }
 
     private static void cancel(Cancellation cancellation, CountDownLatch ended) {
