@@ -28,6 +28,7 @@ public final class Commands {
             // Finding causes
 
             // Data files and backups
+            new Entry("inspect", "inspect.InspectCommand"),
 
             // Znodes
             new Entry("ls", "znode.LsCommand"),

@@ -20,7 +20,7 @@ public final class Examiner {
      * How to judge.
      *
      * @param standalone the server ignores the epoch files
-     * @param trustEmpty logs need no snapshot if they start at the beginning of an epoch
+     * @param trustEmpty logs need no snapshot if they start with the very first transaction
      * @param everything also read the logs and snapshots that a server would not need
      */
     public record Options(boolean standalone, boolean trustEmpty, boolean everything) {}
@@ -56,13 +56,21 @@ public final class Examiner {
         checkPlaces();
         SnapshotInfo base = loadBase(snapshots);
         lastZxid = base == null ? 0 : base.file().zxid();
-        if (snapshots.isEmpty() && !logs.isEmpty() && !options.trustEmpty()) {
+        boolean baseless = snapshots.isEmpty() && !logs.isEmpty();
+        if (baseless && !Layout.startsAtTheBeginning(logs)) {
+            fatal(
+                    Problem.Kind.MISSING_SNAPSHOT,
+                    layout.snapshotDir(),
+                    "there is no snapshot, and all before "
+                            + Zxid.hex(logs.get(0).zxid()) + " is lost");
+        }
+        readLogs(options.everything() ? logs : Layout.logsFrom(logs, lastZxid));
+        if (baseless && Layout.startsAtTheBeginning(logs) && !options.trustEmpty()) {
             fatal(
                     Problem.Kind.MISSING_SNAPSHOT,
                     layout.snapshotDir(),
                     "there are logs but no snapshot. If ZooKeeper 3.4 left them so, set snapshot.trust.empty=true");
         }
-        readLogs(options.everything() ? logs : Layout.logsFrom(logs, lastZxid));
         checkReach(base);
 
         Epochs epochs = Epochs.read(

@@ -36,6 +36,7 @@ public final class FileStore implements Store {
     private final SmallState state;
     private final WriteQueue queue;
     private final SnapshotSchedule schedule;
+    private final SessionJournal sessions;
 
     private final List<Object> turn = new ArrayList<>();
     private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
@@ -66,9 +67,15 @@ public final class FileStore implements Store {
         state = new SmallState(disk, layout, start.found(), start.recovered().lineage());
         queue = new WriteQueue(host, log, state, this::durable, this::fail);
         schedule = new SnapshotSchedule(settings, host.random(), start.found());
+        sessions = new SessionJournal(disk, layout, host.snapshotWriter());
         if (settings.purgeIntervalMillis() > 0) {
             purge();
         }
+    }
+
+    /** Not to be written to after {@link #close}. */
+    public SessionJournal sessions() {
+        return sessions;
     }
 
     @Override

@@ -9,13 +9,14 @@ import java.util.zip.Adler32;
 final class FileWindow {
     private static final int MAX_BYTES = 256 << 10;
     private static final int MIN_BYTES = 1 << 10;
+    private static final long NOTHING_LOADED = Long.MIN_VALUE / 2;
     private static final byte[] ZEROS = new byte[MAX_BYTES];
 
     private final DiskFile file;
-    private final long size;
     private final byte[] bytes;
     private final Adler32 adler = new Adler32();
-    private long start = Long.MIN_VALUE / 2;
+    private long size;
+    private long start = NOTHING_LOADED;
 
     FileWindow(DiskFile file) throws IOException {
         this.file = file;
@@ -25,6 +26,12 @@ final class FileWindow {
 
     long size() {
         return size;
+    }
+
+    /** Looks at the file as it is now. */
+    void refresh() throws IOException {
+        size = file.size();
+        start = NOTHING_LOADED;
     }
 
     byte byteAt(long position) throws IOException {

@@ -107,6 +107,9 @@ public final class HistoryReader implements Closeable {
             close();
             return;
         }
+        if (current.hasGrown()) {
+            return;
+        }
         boolean newest = index + 1 == logs.size();
         if (found.oneRecord() && lastZxid < base && logs.get(index).zxid() <= base && open == null) {
             problems.accept(problem(found.kind(), offset, found.detail()).judged(false, COVERED));

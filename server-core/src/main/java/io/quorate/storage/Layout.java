@@ -1,5 +1,6 @@
 package io.quorate.storage;
 
+import io.quorate.wire.Zxid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,6 +73,11 @@ public record Layout(Path dataDir, Path dataLogDir, Path snapshotDir, Path logDi
         }
         files.sort(Comparator.comparingLong(DataFile::zxid).thenComparing(DataFile::name));
         return files;
+    }
+
+    /** Whether the logs begin with the first transaction of a standalone server or of an ensemble. */
+    public static boolean startsAtTheBeginning(List<DataFile> logs) {
+        return !logs.isEmpty() && (logs.get(0).zxid() == 1 || logs.get(0).zxid() == Zxid.of(1, 1));
     }
 
     /** Drops the logs that can only hold transactions up to {@code zxid}, save the newest of them. */

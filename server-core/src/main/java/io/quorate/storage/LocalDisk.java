@@ -18,13 +18,26 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** The machine's own file system. */
 public final class LocalDisk implements Disk {
-    private static final String LOCK_FILE = "quorate.lock";
+    public static final String LOCK_FILE = "quorate.lock";
+
     private static final FileAttribute<?> PRIVATE_FILE = mode("rw-------");
     private static final FileAttribute<?> PRIVATE_DIRECTORY = mode("rwx------");
+
+    private final LongConsumer bytesRead;
+
+    public LocalDisk() {
+        this(count -> {});
+    }
+
+    /** Tells of each read, for a progress bar. */
+    public LocalDisk(LongConsumer bytesRead) {
+        this.bytesRead = bytesRead;
+    }
 
     private static FileAttribute<?> mode(String permissions) {
         return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
@@ -111,7 +124,13 @@ public final class LocalDisk implements Disk {
         return channel;
     }
 
-    private record Channel(FileChannel channel) implements DiskFile {
+    private final class Channel implements DiskFile {
+        private final FileChannel channel;
+
+        Channel(FileChannel channel) {
+            this.channel = channel;
+        }
+
         @Override
         public long size() throws IOException {
             return channel.size();
@@ -124,6 +143,7 @@ public final class LocalDisk implements Disk {
             for (int count; total < length && (count = channel.read(target, position + total)) >= 0; ) {
                 total += count;
             }
+            bytesRead.accept(total);
             return total;
         }
 

@@ -73,6 +73,16 @@ public final class LogReader implements Closeable {
         return judge.judge(position);
     }
 
+    /** Whether a running server has finished the next record since it was looked at. */
+    boolean hasGrown() throws IOException {
+        window.refresh();
+        boolean grown = soundLength(window, position) >= 0;
+        if (grown) {
+            judge = null;
+        }
+        return grown;
+    }
+
     /** The length of the payload of the record at {@code at}, or -1 unless it is whole and its checksum matches. */
     static int soundLength(FileWindow window, long at) throws IOException {
         long checksum = window.longAt(at);

@@ -1,29 +1,22 @@
 package io.quorate.storage;
 
 import io.quorate.tree.TreeImage;
-import io.quorate.wire.WireWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.zip.Adler32;
 
 /** Writes one image in steps, under a name that no server loads until it is published. */
 public final class SnapshotWriter implements Closeable {
-    private static final int STEP_BYTES = 256 << 10;
     private static final String TEMPORARY_NAME = SmallFiles.TEMPORARY_PREFIX + "snapshot-";
 
     private final Disk disk;
     private final Path directory;
     private final Path temporary;
     private final DataFile target;
-    private final TreeImage image;
-    private final boolean withDigest;
     private final DiskFile file;
     private final OutputStream out;
-    private final WireWriter part = new WireWriter();
-    private final Adler32 adler = new Adler32();
-    private long contentBytes;
+    private final SnapshotEncoder encoder;
 
     /** Labels the image with {@code zxid}, which is never below its own. */
     public SnapshotWriter(
@@ -31,8 +24,6 @@ public final class SnapshotWriter implements Closeable {
             throws IOException {
         this.disk = disk;
         this.directory = directory;
-        this.image = image;
-        this.withDigest = withDigest;
         // A snapshot that is being given up may still have its file.
         int number = 0;
         while (disk.exists(directory.resolve(TEMPORARY_NAME + number))) {
@@ -42,23 +33,13 @@ public final class SnapshotWriter implements Closeable {
         target = new DataFile(directory.resolve(DataFile.snapshotName(zxid, compression)), zxid);
         file = disk.create(temporary);
         out = compression.pack(new FileStreams.Output(file));
-        part.writeInt(SnapshotReader.MAGIC).writeInt(2).writeLong(-1);
+        encoder = new SnapshotEncoder(image, zxid, withDigest, out);
     }
 
     /** Returns true once the whole file is written and synced. */
     boolean writeSome() throws IOException {
-        boolean finished = image.writeSome(part, STEP_BYTES);
-        emit();
+        boolean finished = encoder.writeSome();
         if (finished) {
-            seal();
-            if (withDigest) {
-                part.writeLong(target.zxid()).writeInt(SnapshotReader.DIGEST_VERSION);
-                part.writeLong(target.zxid() == 0 ? 0 : image.digest());
-                seal();
-            }
-            part.writeLong(target.zxid());
-            seal();
-            emit();
             out.close();
             file.force();
         }
@@ -80,24 +61,12 @@ public final class SnapshotWriter implements Closeable {
     }
 
     long contentBytes() {
-        return contentBytes;
+        return encoder.contentBytes();
     }
 
     void publish() throws IOException {
         disk.rename(temporary, target.path());
         disk.syncDirectory(directory);
-    }
-
-    private void seal() throws IOException {
-        emit();
-        part.writeLong(adler.getValue()).writeString("/");
-    }
-
-    private void emit() throws IOException {
-        adler.update(part.array(), 0, part.size());
-        out.write(part.array(), 0, part.size());
-        contentBytes += part.size();
-        part.truncate(0);
     }
 
     /** Removes the file unless it was published. The image stays open. */

@@ -11,7 +11,7 @@ import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 
 /** ACLs spelled as zkCli takes them: {@code scheme:id:cdrwa}, with commas between entries. */
-final class AclText {
+public final class AclText {
     private static final String LETTERS = "cdrwa";
     private static final int[] BITS = {Perms.CREATE, Perms.DELETE, Perms.READ, Perms.WRITE, Perms.ADMIN};
 
@@ -72,7 +72,7 @@ final class AclText {
         return bytes;
     }
 
-    private static String letters(int perms) {
+    public static String letters(int perms) {
         StringBuilder letters = new StringBuilder();
         for (int i = 0; i < BITS.length; i++) {
             if ((perms & BITS[i]) != 0) {

@@ -11,13 +11,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A znode's bytes in forms that are safe to show. */
-final class DataText {
+public final class DataText {
     private static final int ROW_BYTES = 16;
 
     private DataText() {}
 
     /** Null unless the bytes are UTF-8 without a NUL. */
-    static @Nullable String text(byte @Nullable [] data) {
+    public static @Nullable String text(byte @Nullable [] data) {
         if (data == null) {
             return null;
         }

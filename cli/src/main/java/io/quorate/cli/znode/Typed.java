@@ -34,7 +34,7 @@ public final class Typed {
         return typed;
     }
 
-    static int atLeast(int least, int value, String option) {
+    public static int atLeast(int least, int value, String option) {
         if (value < least) {
             throw CliException.usage(option + " must be at least " + least);
         }

@@ -1,0 +1,164 @@
+package io.quorate.cli.inspect;
+
+import io.quorate.cli.output.CliException;
+import io.quorate.config.ConfigException;
+import io.quorate.config.PropertiesFile;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.Disk;
+import io.quorate.storage.Epochs;
+import io.quorate.storage.Layout;
+import io.quorate.storage.LocalDisk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that the operator pointed at.
+ *
+ * @param onlyLog set if that was one log
+ * @param onlySnapshot set if that was one snapshot
+ */
+public record Source(
+        Path path,
+        Layout layout,
+        @Nullable DataFile onlyLog,
+        @Nullable DataFile onlySnapshot) {
+    private static final Disk DISK = new LocalDisk();
+
+    /** From a data directory, its {@code version-2}, a zoo.cfg, a log or a snapshot. */
+    public static Source find(Path path, @Nullable Path logDir) throws IOException {
+        Source source = locate(path, logDir);
+        Layout layout = source.layout();
+        boolean hasEpochs = Files.exists(layout.snapshotDir().resolve(Epochs.ACCEPTED));
+        if (source.logs().isEmpty() && source.snapshots().isEmpty() && !hasEpochs) {
+            throw CliException.failed(layout.snapshotDir() + " holds no ZooKeeper log or snapshot");
+        }
+        return source;
+    }
+
+    /** The same, though the directory may hold nothing yet. */
+    public static Source locate(Path given, @Nullable Path logDir) throws IOException {
+        Path path = existing(given);
+        if (Files.isDirectory(path)) {
+            return new Source(path, layout(path, logDir), null, null);
+        }
+        if (!Files.isRegularFile(path)) {
+            throw notZooKeepers(path);
+        }
+        DataFile log = DataFile.asLog(path);
+        DataFile snapshot = DataFile.asSnapshot(path);
+        if (log == null && snapshot == null) {
+            String magic = magicOf(path);
+            if (magic.equals("ZKLG")) {
+                log = new DataFile(path, 0);
+            } else if (magic.equals("ZKSN")) {
+                snapshot = new DataFile(path, 0);
+            } else {
+                return new Source(path, fromConfig(path, logDir), null, null);
+            }
+        }
+        return new Source(path, layout(parentOf(path), logDir), log, snapshot);
+    }
+
+    public List<DataFile> logs() throws IOException {
+        return onlyLog != null ? List.of(onlyLog) : onlySnapshot != null ? List.of() : layout.logs(DISK);
+    }
+
+    public List<DataFile> snapshots() throws IOException {
+        return onlySnapshot != null ? List.of(onlySnapshot) : onlyLog != null ? List.of() : layout.snapshots(DISK);
+    }
+
+    public boolean isOneFile() {
+        return onlyLog != null || onlySnapshot != null;
+    }
+
+    /** This, if it is a whole node's files. */
+    public Source whole() {
+        if (isOneFile()) {
+            throw CliException.usage(path + " is one file, and this needs all of a node's")
+                    .advise("Give its directory: " + parentOf(path));
+        }
+        return this;
+    }
+
+    /** The logs, of which there must be some. */
+    List<DataFile> requireLogs() throws IOException {
+        List<DataFile> logs = logs();
+        if (logs.isEmpty()) {
+            throw CliException.failed(
+                    onlySnapshot != null
+                            ? path + " is a snapshot, not a log"
+                            : layout.logDir() + " holds no log; if dataLogDir is set, give it with --log-dir");
+        }
+        return logs;
+    }
+
+    private static Path existing(Path path) throws NoSuchFileException {
+        if (Files.notExists(path)) {
+            throw new NoSuchFileException(path.toString());
+        }
+        return path.toAbsolutePath().normalize();
+    }
+
+    private static Layout layout(Path directory, @Nullable Path logDir) throws IOException {
+        Path snapshots = filesIn(directory);
+        Path logs = logDir == null ? snapshots : filesIn(existing(logDir));
+        return new Layout(rootOf(snapshots), rootOf(logs), snapshots, logs);
+    }
+
+    /** Copies of the files are often kept in a folder of any name. */
+    private static Path filesIn(Path directory) throws IOException {
+        Path versioned = directory.resolve(Layout.VERSION_DIRECTORY);
+        Layout loose = new Layout(directory, directory, directory, directory);
+        boolean direct = directory.endsWith(Layout.VERSION_DIRECTORY)
+                || (!Files.isDirectory(versioned)
+                        && !(loose.logs(DISK).isEmpty() && loose.snapshots(DISK).isEmpty()));
+        return direct ? directory : versioned;
+    }
+
+    private static Path rootOf(Path files) {
+        return files.endsWith(Layout.VERSION_DIRECTORY) ? parentOf(files) : files;
+    }
+
+    private static Path parentOf(Path path) {
+        return Objects.requireNonNull(path.getParent());
+    }
+
+    private static String magicOf(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1);
+        }
+    }
+
+    private static Layout fromConfig(Path file, @Nullable Path logDir) throws IOException {
+        Path data = null;
+        Path logs = null;
+        try {
+            for (PropertiesFile.Line line : PropertiesFile.read(file).lines()) {
+                if ("dataDir".equals(line.key())) {
+                    data = Path.of(line.value());
+                } else if ("dataLogDir".equals(line.key()) && !line.value().isEmpty()) {
+                    logs = Path.of(line.value());
+                }
+            }
+        } catch (ConfigException e) {
+            throw file.toString().endsWith(".cfg")
+                    ? CliException.usage(String.valueOf(e.getMessage()))
+                    : notZooKeepers(file);
+        }
+        if (data == null) {
+            throw notZooKeepers(file);
+        }
+        return Layout.of(data, logDir != null ? rootOf(existing(logDir)) : logs != null ? logs : data);
+    }
+
+    private static CliException notZooKeepers(Path file) {
+        return CliException.failed(file + " is not a ZooKeeper log or snapshot, nor a zoo.cfg with a dataDir");
+    }
+}

@@ -1,0 +1,170 @@
+package io.quorate.cli.inspect;
+
+import io.quorate.cli.Command;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.output.ExitCode;
+import io.quorate.cli.output.Page;
+import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Style;
+import io.quorate.cli.output.Text;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.Disk;
+import io.quorate.storage.Examination;
+import io.quorate.storage.Examiner;
+import io.quorate.storage.HistoryReader;
+import io.quorate.storage.Problem;
+import io.quorate.storage.Replay;
+import io.quorate.storage.SnapshotInfo;
+import io.quorate.storage.SnapshotReader;
+import io.quorate.storage.TreeReplay;
+import io.quorate.txn.Txn;
+import io.quorate.txn.TxnBody;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+        name = "verify",
+        description = "Judge logs, snapshots and epoch files together. Exits 1 if anything is wrong.",
+        footer = "Example: quorate inspect verify /etc/zookeeper/conf/zoo.cfg")
+final class VerifyCommand implements Command {
+    private static final int MAX_PROBLEMS = 1000;
+
+    @Mixin
+    private SourceOptions files = new SourceOptions();
+
+    @Option(names = "--deep", description = "Also build the tree and compare digests. Needs memory for the tree.")
+    private boolean deep;
+
+    /**
+     * What the files are worth.
+     *
+     * @param lastZxid how far the history is unbroken
+     * @param usable whether Quorate would start on them
+     * @param snapshot the one that it would load
+     */
+    record Verdict(
+            String lastZxid,
+            long txnCount,
+            List<Finding> problems,
+            boolean usable,
+            @Nullable String snapshot,
+            @Nullable Long acceptedEpoch,
+            @Nullable Long currentEpoch)
+            implements Result {
+        @Override
+        public void print(Page page) {
+            problems.forEach(problem -> problem.print(page));
+            page.line(
+                    Text.count(txnCount, "transaction") + "; unbroken up to " + lastZxid,
+                    snapshot == null ? "" : ", from " + snapshot,
+                    currentEpoch == null
+                            ? "."
+                            : "; currentEpoch " + currentEpoch + ", acceptedEpoch " + acceptedEpoch + ".");
+            if (problems.isEmpty()) {
+                page.line(Style.GOOD.of("No problem found."));
+            } else {
+                page.line(
+                        usable ? "Quorate starts on these files." : "Quorate will not serve from these files.",
+                        " To see the remedy: quorate inspect repair --dry-run");
+            }
+        }
+
+        @Override
+        public ExitCode exitCode() {
+            return problems.isEmpty() ? ExitCode.OK : ExitCode.FAILED;
+        }
+    }
+
+    /** Decodes what a server would, in constant memory. */
+    private static final class Decoding implements Replay {
+        @Override
+        public SnapshotInfo load(Disk disk, DataFile snapshot) throws IOException {
+            return SnapshotReader.verify(disk, snapshot);
+        }
+
+        @Override
+        public void accept(Txn txn) {
+            TxnBody.decode(txn);
+        }
+    }
+
+    /** Reads every file of a node. */
+    static Examination examine(Source source, Reading reading) throws IOException {
+        return examine(source, reading, new Decoding());
+    }
+
+    private static Examination examine(Source source, Reading reading, Replay replay) throws IOException {
+        List<DataFile> all = new ArrayList<>(source.snapshots());
+        all.addAll(source.logs());
+        reading.expect("verifying", all);
+        return Examiner.examine(reading.disk(), source.layout(), new Examiner.Options(false, false, true), replay);
+    }
+
+    @Override
+    public Result run(Invocation invocation) throws IOException {
+        Source source = files.find();
+        try (Reading reading = new Reading(invocation.console())) {
+            if (source.logs().isEmpty() && !source.isOneFile()) {
+                reading.warn(source.layout().logDir() + " holds no log; if dataLogDir is set, give it with --log-dir");
+            }
+            return source.isOneFile() ? oneFile(source, reading) : node(source, reading);
+        }
+    }
+
+    private Verdict node(Source source, Reading reading) throws IOException {
+        TreeReplay replay = new TreeReplay(Rewind.treeSettings(), 0);
+        Examination found = deep ? examine(source, reading, replay) : examine(source, reading);
+        List<Problem> problems = new ArrayList<>(found.problems());
+        if (replay.tree().digestMismatches() > 0) {
+            long zxid = replay.tree().firstMismatchZxid();
+            String detail = "from " + Zxid.hex(zxid) + " on, the tree is not the one that its leader had"
+                    + (Zxid.counter(zxid) == 1 ? "; a log with the end of the epoch before may be missing" : "");
+            problems.add(
+                    new Problem(Problem.Kind.DIGEST_MISMATCH, source.layout().logDir(), 0, 0, false, detail));
+        }
+        SnapshotInfo base = found.base();
+        boolean member = found.epochs().onFile();
+        return new Verdict(
+                Zxid.hex(found.lastZxid()),
+                found.txnCount(),
+                problems.stream().map(Finding::of).toList(),
+                found.damage() == null,
+                base == null ? null : base.file().name(),
+                member ? found.epochs().accepted() : null,
+                member ? found.epochs().current() : null);
+    }
+
+    private static Verdict oneFile(Source source, Reading reading) throws IOException {
+        List<Finding> problems = new ArrayList<>();
+        long lastZxid = 0;
+        for (DataFile snapshot : source.snapshots()) {
+            try {
+                lastZxid =
+                        SnapshotReader.verify(reading.disk(), snapshot).file().zxid();
+            } catch (SnapshotReader.DamagedException e) {
+                problems.add(Finding.of(e.problem()));
+            }
+        }
+        reading.expect("verifying", source.logs());
+        try (HistoryReader history =
+                new HistoryReader(reading.disk(), source.logs(), HistoryReader.NO_BASE, problem -> {
+                    if (problems.size() < MAX_PROBLEMS) {
+                        problems.add(Finding.of(problem));
+                    }
+                })) {
+            for (Txn txn; (txn = history.next()) != null; ) {
+                lastZxid = problems.isEmpty() ? txn.zxid() : lastZxid;
+            }
+            boolean usable = source.onlyLog() == null
+                    ? problems.isEmpty()
+                    : problems.stream().noneMatch(Finding::fatal);
+            return new Verdict(Zxid.hex(lastZxid), history.count(), problems, usable, null, null, null);
+        }
+    }
+}
