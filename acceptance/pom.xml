@@ -16,12 +16,43 @@
     <apache.jars>${settings.localRepository}/.cache/quorate-apache</apache.jars>
     <apache.jetty>9.4.58.v20250814</apache.jetty>
     <apache.netty>4.1.137.Final</apache.netty>
+    <curator.version>5.9.0</curator.version>
+    <kafka.version>3.9.2</kafka.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.quorate</groupId>
       <artifactId>quorate-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-test</artifactId>
+      <version>${curator.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -85,4 +116,77 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Curator's own tests and a Kafka broker, each for a class path of its own. -->
+    <profile>
+      <id>ecosystem</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>curator</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <silent>true</silent>
+                  <outputDirectory>${apache.jars}/curator</outputDirectory>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.curator</groupId><artifactId>curator-client</artifactId><version>${curator.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.curator</groupId><artifactId>curator-framework</artifactId><version>${curator.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.curator</groupId><artifactId>curator-recipes</artifactId><version>${curator.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.curator</groupId><artifactId>curator-framework</artifactId><version>${curator.version}</version><classifier>tests</classifier></artifactItem>
+                    <artifactItem><groupId>org.apache.curator</groupId><artifactId>curator-recipes</artifactId><version>${curator.version}</version><classifier>tests</classifier></artifactItem>
+                    <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>32.0.0-jre</version></artifactItem>
+                    <artifactItem><groupId>com.google.guava</groupId><artifactId>failureaccess</artifactId><version>1.0.1</version></artifactItem>
+                    <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-math</artifactId><version>2.2</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>kafka</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <silent>true</silent>
+                  <outputDirectory>${apache.jars}/kafka</outputDirectory>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-group-coordinator</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-group-coordinator-api</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-metadata</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-raft</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-server</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-server-common</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-storage</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-storage-api</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-tools-api</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.apache.kafka</groupId><artifactId>kafka-transaction-coordinator</artifactId><version>${kafka.version}</version></artifactItem>
+                    <artifactItem><groupId>org.scala-lang</groupId><artifactId>scala-library</artifactId><version>2.13.15</version></artifactItem>
+                    <artifactItem><groupId>org.scala-lang</groupId><artifactId>scala-reflect</artifactId><version>2.13.15</version></artifactItem>
+                    <artifactItem><groupId>org.scala-lang.modules</groupId><artifactId>scala-collection-compat_2.13</artifactId><version>2.10.0</version></artifactItem>
+                    <artifactItem><groupId>org.scala-lang.modules</groupId><artifactId>scala-java8-compat_2.13</artifactId><version>1.0.2</version></artifactItem>
+                    <artifactItem><groupId>com.typesafe.scala-logging</groupId><artifactId>scala-logging_2.13</artifactId><version>3.9.5</version></artifactItem>
+                    <artifactItem><groupId>com.yammer.metrics</groupId><artifactId>metrics-core</artifactId><version>2.2.0</version></artifactItem>
+                    <artifactItem><groupId>net.sf.jopt-simple</groupId><artifactId>jopt-simple</artifactId><version>5.0.4</version></artifactItem>
+                    <artifactItem><groupId>org.pcollections</groupId><artifactId>pcollections</artifactId><version>4.0.1</version></artifactItem>
+                    <artifactItem><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>2.9.3</version></artifactItem>
+                    <artifactItem><groupId>commons-validator</groupId><artifactId>commons-validator</artifactId><version>1.10.1</version></artifactItem>
+                    <artifactItem><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jdk8</artifactId><version>2.16.2</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -40,24 +40,35 @@ public record Implementation(String name, String version) {
 
     /** The process that runs any main class of this Apache release, such as its shell. */
     public ProcessBuilder apacheMain(List<String> jvmOptions, String mainClass, String... arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(JAVA_HOME.resolve("bin/java").toString());
-        command.add("-Dlogback.configurationFile=" + Folders.resource("apache-logback.xml"));
-        command.add("-Dzookeeper.jmx.log4j.disable=true");
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", apacheClassPath(), mainClass));
-        command.addAll(List.of(arguments));
-        return new ProcessBuilder(command);
+        List<String> options = new ArrayList<>();
+        options.add("-Dlogback.configurationFile=" + Folders.resource("apache-logback.xml"));
+        options.add("-Dzookeeper.jmx.log4j.disable=true");
+        options.addAll(jvmOptions);
+        return java(options, apacheClassPath(), mainClass, arguments);
     }
 
     public String apacheClassPath() {
+        return fetchedJars(version) + "/*" + File.pathSeparator + fetchedJars("lib") + "/*";
+    }
+
+    /** One of the folders that acceptance/pom.xml fills. */
+    public static Path fetchedJars(String name) {
         String repository = System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository");
-        Path jars = Path.of(repository, ".cache", "quorate-apache");
-        if (!Files.isDirectory(jars.resolve(version))) {
-            throw new IllegalStateException("no Apache " + version + " in " + jars
-                    + "; `mvn test-compile` fetches those in acceptance/pom.xml");
+        Path jars = Path.of(repository, ".cache", "quorate-apache", name);
+        if (!Files.isDirectory(jars)) {
+            throw new IllegalStateException("no " + jars + "; `mvn test-compile -Pecosystem` fetches it");
         }
-        return jars.resolve(version) + "/*" + File.pathSeparator + jars.resolve("lib") + "/*";
+        return jars;
+    }
+
+    /** The process that runs any main class in the tests' kind of JVM. */
+    public static ProcessBuilder java(
+            List<String> jvmOptions, String classPath, String mainClass, String... arguments) {
+        List<String> command = new ArrayList<>(jvmOptions);
+        command.add(0, JAVA_HOME.resolve("bin/java").toString());
+        command.addAll(List.of("-cp", classPath, mainClass));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
     }
 
     /** The process that runs the real launcher. */

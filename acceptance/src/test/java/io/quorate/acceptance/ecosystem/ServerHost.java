@@ -1,0 +1,61 @@
+package io.quorate.acceptance.ecosystem;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.zookeeper.server.embedded.ExitHandler;
+import org.apache.zookeeper.server.embedded.ZooKeeperServerEmbedded;
+
+/**
+ * A process that starts and stops servers as its input says, and ends with its input. Curator's tests want a new
+ * server each, and a JVM for each would take most of their time.
+ */
+public final class ServerHost {
+    static final String DONE = "done";
+
+    private ServerHost() {}
+
+    public static void main(String[] arguments) throws IOException {
+        PrintStream answers = System.out;
+        System.setOut(System.err);
+        Map<Path, AutoCloseable> running = new HashMap<>();
+        BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String order = orders.readLine(); order != null; order = orders.readLine()) {
+            Path zooCfg = Path.of(order.substring(order.indexOf(' ') + 1));
+            try {
+                if (order.startsWith("start ")) {
+                    running.put(zooCfg, startApache(zooCfg));
+                } else if (running.containsKey(zooCfg)) {
+                    running.remove(zooCfg).close();
+                }
+                answers.println(DONE);
+            } catch (Exception e) {
+                answers.println(e.toString().replace('\n', ' '));
+            }
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    private static AutoCloseable startApache(Path zooCfg) throws Exception {
+        Properties config = new Properties();
+        try (Reader file = Files.newBufferedReader(zooCfg)) {
+            config.load(file);
+        }
+        ZooKeeperServerEmbedded server = ZooKeeperServerEmbedded.builder()
+                .configuration(config)
+                .baseDir(zooCfg.getParent())
+                .exitHandler(ExitHandler.LOG_ONLY)
+                .build();
+        server.start(60_000);
+        return server;
+    }
+}
