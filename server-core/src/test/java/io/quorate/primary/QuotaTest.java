@@ -43,7 +43,8 @@ class QuotaTest {
         server.run(createNode("/app"));
         setQuota("/app", QuotaText.UNSET);
 
-        assertThat(server.attempt(createNode("/zookeeper/quota/zookeeper_limits"))).isEqualTo(ErrorCode.BAD_ARGUMENTS);
+        assertThat(server.attempt(createNode("/zookeeper/quota/zookeeper_limits")))
+                .isEqualTo(ErrorCode.BAD_ARGUMENTS);
         assertThat(server.attempt(createNode("/zookeeper/zookeeper_limits"))).isEqualTo(ErrorCode.BAD_ARGUMENTS);
         assertThat(server.attempt(setData("/zookeeper/quota/app/zookeeper_stats", "junk", -1)))
                 .isEqualTo(ErrorCode.BAD_ARGUMENTS);

@@ -79,7 +79,10 @@ class WriteRulesTest {
                 argumentSet("check without READ", multi(check("/locked", -1)), NO_AUTH),
                 argumentSet("check outside a multi", check("/parent", -1), UNIMPLEMENTED),
                 argumentSet("setACL in a multi", multi(setAcl("/parent", Acl.OPEN, -1)), MARSHALLING_ERROR),
-                argumentSet("unknown flags in a multi", multi(createNode("/x"), createNode("/y", "", 7)), MARSHALLING_ERROR),
+                argumentSet(
+                        "unknown flags in a multi",
+                        multi(createNode("/x"), createNode("/y", "", 7)),
+                        MARSHALLING_ERROR),
                 argumentSet(
                         "a client's deleteContainer",
                         Write.of(OpCode.DELETE_CONTAINER, new WireWriter().writeString("/parent/child")),
@@ -141,8 +144,8 @@ class WriteRulesTest {
     @Test
     void flagsOverruleTheOpcodeOnlyInAMulti() {
         server.run(new Write(OpCode.CREATE, createNode("/alone", "", CONTAINER).body()));
-        server.run(
-                multi(new Write(OpCode.CREATE, createNode("/within", "", CONTAINER).body())));
+        server.run(multi(
+                new Write(OpCode.CREATE, createNode("/within", "", CONTAINER).body())));
 
         assertThat(server.tree.find("/alone").kind()).isEqualTo(NodeKind.PERSISTENT);
         assertThat(server.tree.find("/within").kind()).isEqualTo(NodeKind.CONTAINER);

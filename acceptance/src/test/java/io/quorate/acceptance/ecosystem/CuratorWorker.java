@@ -1,6 +1,7 @@
 package io.quorate.acceptance.ecosystem;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -25,7 +28,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
  * A process that runs those of Curator's test classes that no other worker has claimed. Its arguments are a results
- * folder and the test jars. For each class it leaves a file of lines: outcome, tab, test.
+ * folder and the folder of Curator's jars. For each class it leaves a file of lines: outcome, tab, test.
  */
 public final class CuratorWorker implements TestExecutionListener {
     static final String PASSED = "passed";
@@ -40,7 +43,10 @@ public final class CuratorWorker implements TestExecutionListener {
 
     public static void main(String[] arguments) throws IOException {
         Launcher launcher = LauncherFactory.create();
-        Set<Path> jars = Set.of(Path.of(arguments[1]), Path.of(arguments[2]));
+        Set<Path> jars = new TreeSet<>();
+        try (DirectoryStream<Path> testJars = Files.newDirectoryStream(Path.of(arguments[1]), "*-tests.jar")) {
+            testJars.forEach(jars::add);
+        }
         for (String testClass :
                 largestFirst(launcher.discover(request(DiscoverySelectors.selectClasspathRoots(jars))))) {
             try {
@@ -79,6 +85,7 @@ public final class CuratorWorker implements TestExecutionListener {
             selectors = List.copyOf(failed.values());
         }
         System.setProperties(before);
+        QuorumPeerConfig.setReconfigEnabled(false);
         return outcomes.entrySet().stream()
                 .map(test -> test.getValue() + "\t" + test.getKey())
                 .toList();

@@ -2,6 +2,8 @@ package io.quorate.acceptance.ecosystem;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.quorate.agent.Agent;
+import io.quorate.config.ConfigLoader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -27,14 +29,18 @@ public final class ServerHost {
     public static void main(String[] arguments) throws IOException {
         PrintStream answers = System.out;
         System.setOut(System.err);
+        boolean quorate = arguments[0].equals("quorate");
         Map<Path, AutoCloseable> running = new HashMap<>();
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String order = orders.readLine(); order != null; order = orders.readLine()) {
             Path zooCfg = Path.of(order.substring(order.indexOf(' ') + 1));
             try {
                 if (order.startsWith("start ")) {
-                    running.put(zooCfg, startApache(zooCfg));
+                    running.put(zooCfg, quorate ? startQuorate(zooCfg) : startApache(zooCfg));
                 } else if (running.containsKey(zooCfg)) {
+                    if (order.startsWith("kill ") && running.get(zooCfg) instanceof Agent agent) {
+                        agent.server().abort();
+                    }
                     running.remove(zooCfg).close();
                 }
                 answers.println(DONE);
@@ -43,6 +49,12 @@ public final class ServerHost {
             }
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    private static AutoCloseable startQuorate(Path zooCfg) throws IOException {
+        Map<String, String> properties = new HashMap<>();
+        System.getProperties().stringPropertyNames().forEach(name -> properties.put(name, System.getProperty(name)));
+        return Agent.start(ConfigLoader.load(zooCfg, properties));
     }
 
     private static AutoCloseable startApache(Path zooCfg) throws Exception {

@@ -46,7 +46,7 @@ public final class ServerHostProcess {
         return BY_OPTIONS.computeIfAbsent(options, ServerHostProcess::new);
     }
 
-    /** Has the server of a config file started or stopped, and waits for that. */
+    /** Has the server of a config file started, stopped or killed, and waits for that. */
     public synchronized void order(String verb, Path zooCfg) {
         orders.println(verb + " " + zooCfg);
         String answer = Unchecked.get(answers::readLine);

@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
+import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
 
 /**
  * Hides Curator's class of this name, through which TestingServer and TestingCluster start their servers, and starts
@@ -22,6 +23,11 @@ public final class ZooKeeperServerEmbeddedAdapter implements ZooKeeperMainFace {
             int asked = Integer.parseInt(config.getProperty("clientPort"));
             clientPort = asked == 0 ? InstanceSpec.getRandomPort() : asked;
             config.setProperty("clientPort", Integer.toString(clientPort));
+            if (config.stringPropertyNames().stream().noneMatch(key -> key.startsWith("server."))) {
+                config.putIfAbsent("clientPortAddress", "127.0.0.1");
+            }
+            // Curator's tests turn this on through a static field, which a server in their own JVM would see.
+            config.putIfAbsent("reconfigEnabled", Boolean.toString(QuorumPeerConfig.isReconfigEnabled()));
             config.setProperty("admin.enableServer", "false");
             config.setProperty("4lw.commands.whitelist", "*");
             zooCfg = Files.createTempDirectory("config").resolve("zoo.cfg");
@@ -42,13 +48,17 @@ public final class ZooKeeperServerEmbeddedAdapter implements ZooKeeperMainFace {
 
     @Override
     public void kill() {
-        close();
+        end("kill");
     }
 
     @Override
     public void close() {
+        end("stop");
+    }
+
+    private void end(String verb) {
         if (host != null) {
-            host.order("stop", zooCfg);
+            host.order(verb, zooCfg);
         }
     }
 }
