@@ -59,7 +59,8 @@ final class Credentials {
     /** The cluster whose history the node has to defend. An empty history is not worth it, and may join any. */
     @Nullable
     UUID boundCluster() {
-        return history.lastLogged() > 0 || damage != null ? lineage.cluster() : null;
+        boolean hadHistory = damage != null && (currentEpoch > 0 || lineage.standalone());
+        return history.lastLogged() > 0 || hadHistory ? lineage.cluster() : null;
     }
 
     boolean isForeign(@Nullable UUID other) {

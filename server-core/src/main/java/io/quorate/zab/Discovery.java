@@ -129,7 +129,8 @@ final class Discovery {
     void giveUpIfHopeless() {
         long age = self.now() - startedAt;
         Set<Long> possible = new TreeSet<>(feeds.ids(Discovery::counts));
-        if (epoch != UNKNOWN || age <= self.settings.syncMillis()) {
+        boolean overdue = epoch == UNKNOWN && age > self.settings.syncMillis();
+        if (!overdue) {
             for (long voter : self.roster.quorums().voters()) {
                 if (age < LINK_GRACE_MILLIS || (election.links.isConnected(voter) && !elsewhere.contains(voter))) {
                     possible.add(voter);
@@ -141,6 +142,10 @@ final class Discovery {
         }
         possible.add(self.id);
         if (!self.roster.quorums().isQuorum(possible)) {
+            if (overdue) {
+                // Voters that back it and never arrive cannot reach its quorum port.
+                self.grudges.shun(self.id);
+            }
             role.giveUp("elected, but only " + possible + " can follow this node");
         }
     }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Feed implements LinkHandler, Requester {
     private static final int MAX_INTRODUCTION_BYTES = 4096;
     private static final int REQUEST_HEADER_BYTES = 16;
+    private static final long LINGER_MILLIS = 1_000;
 
     /** In the order in which a link passes through them. */
     enum Stage {
@@ -68,6 +69,7 @@ final class Feed implements LinkHandler, Requester {
     private long heardAt;
     private long acked;
     private long pingAnswered;
+    private boolean redirected;
 
     Feed(Self self, Source source) {
         this.self = self;
@@ -92,7 +94,7 @@ final class Feed implements LinkHandler, Requester {
         if (stage != Stage.CLOSED && acked + pingAnswered != progress) {
             source.progressed();
         }
-        return at;
+        return stage == Stage.CLOSED ? to : at;
     }
 
     private int maxPacketBytes() {
@@ -207,6 +209,7 @@ final class Feed implements LinkHandler, Requester {
     void committed(Txn txn, long designatedLeader) {
         if (outflow != null) {
             outflow.committed(txn, designatedLeader);
+            redirected |= designatedLeader != self.id && txn.type() == OpCode.RECONFIG && source instanceof Leading;
         } else if (transfer != null) {
             transfer.committed(txn);
         }
@@ -230,6 +233,7 @@ final class Feed implements LinkHandler, Requester {
         if (outflow != null && info().quorate()) {
             outflow.flushCommits();
             Packet.write(link().out(), type, zxid, data);
+            redirected |= type == PacketType.HAND_OVER;
         }
     }
 
@@ -298,7 +302,10 @@ final class Feed implements LinkHandler, Requester {
         }
         transfer = null;
         outflow = null;
-        if (link != null) {
+        if (link != null && redirected) {
+            // Closing on unread input resets the link, which could cost the learner the name of the heir.
+            self.loop.after(LINGER_MILLIS, link::close);
+        } else if (link != null) {
             link.close();
         }
     }

@@ -38,7 +38,10 @@ final class HandOver {
     private final Broadcast broadcast;
     private final long leadingSince;
     private @Nullable Attempt attempt;
-    private long diskWasFineAt;
+
+    /** Rises while the disk is slow, and falls while it is not. */
+    private long slowMillis;
+
     private long nextOwnAttemptAt;
     private long tickedAtZxid;
 
@@ -48,7 +51,7 @@ final class HandOver {
         this.feeds = feeds;
         this.broadcast = broadcast;
         leadingSince = self.now();
-        diskWasFineAt = leadingSince;
+
         nextOwnAttemptAt = leadingSince;
     }
 
@@ -141,11 +144,10 @@ final class HandOver {
         Feed heir = fittest(null);
         long now = self.now();
         long latency = broadcast.disk.latencyMillis();
-        if (heir == null || latency < Math.max(SLOW_SYNC_MILLIS, SLOWNESS_FACTOR * heir.ackMillis())) {
-            diskWasFineAt = now;
-        } else if (tickedAtZxid == self.history.lastLogged() && broadcast.disk.waitingMillis() == 0) {
-            // An idle disk gives no new evidence.
-            diskWasFineAt += self.settings.pulseMillis();
+        // An idle disk gives no evidence either way.
+        if (tickedAtZxid != self.history.lastLogged() || broadcast.disk.waitingMillis() > 0) {
+            boolean slow = heir != null && latency >= Math.max(SLOW_SYNC_MILLIS, SLOWNESS_FACTOR * heir.ackMillis());
+            slowMillis = Math.max(0, slowMillis + (slow ? 1 : -1) * self.settings.pulseMillis());
         }
         tickedAtZxid = self.history.lastLogged();
         if (heir == null || now < nextOwnAttemptAt) {
@@ -155,7 +157,7 @@ final class HandOver {
         if (waiting > self.settings.syncMillis() / 2 && waiting > SLOWNESS_FACTOR * heir.ackMillis()) {
             self.report(Kind.DISK_STALLED, null, "a sync has not finished", 0, waiting);
             leave("its disk has hung for " + waiting + " ms");
-        } else if (now - diskWasFineAt > SLOW_FOR_MILLIS && now - leadingSince > TENURE_MILLIS) {
+        } else if (slowMillis > SLOW_FOR_MILLIS && latency >= SLOW_SYNC_MILLIS && now - leadingSince > TENURE_MILLIS) {
             leave("its disk takes " + latency + " ms to sync, and that of node " + heir.id() + " " + heir.ackMillis());
         } else if (broadcast.isShortOfZxids()) {
             leave("the epoch is running out of zxids");

@@ -41,7 +41,7 @@ final class Looking extends Role {
     Looking(Self self, Succession succession, Election election) {
         super(self, succession, Phase.ELECTION);
         this.election = election;
-        vote = self.roster.isVoter() ? Vote.abstention(self.id) : Vote.NONE;
+        vote = noVote();
     }
 
     @Override
@@ -80,7 +80,7 @@ final class Looking extends Role {
                 || earlier.state() != State.LOOKING
                 || (!earlier.equals(theirs)
                         && (theirs.round() < election.round() || theirs.vote().compareTo(vote) < 0));
-        if (looking && uninformed && !announced && !ended() && self.roster.isVoter()) {
+        if (looking && uninformed && !announced && !ended()) {
             election.tell(voter);
         }
     }
@@ -158,10 +158,10 @@ final class Looking extends Role {
         if (!drained) {
             return false;
         }
-        Vote best = self.roster.isVoter() ? bestCandidate() : Vote.NONE;
+        Vote best = bestCandidate();
         boolean changed = !best.equals(vote);
         vote = best;
-        if (changed && best.backsSomeone()) {
+        if (changed && best.backsSomeone() && self.roster.isVoter()) {
             self.report(Kind.VOTED, best.candidate(), "round " + election.round());
         }
         if (changed || announce) {
@@ -173,8 +173,13 @@ final class Looking extends Role {
         return changed || announce;
     }
 
+    private Vote noVote() {
+        return self.roster.isVoter() ? Vote.abstention(self.id) : Vote.NONE;
+    }
+
+    /** A node that is no voter backs one all the same: a change that it has not heard of may be waiting for its vote. */
     private Vote bestCandidate() {
-        Vote best = isEligible(self.candidacy()) ? self.candidacy() : Vote.abstention(self.id);
+        Vote best = isEligible(self.candidacy()) ? self.candidacy() : noVote();
         for (Map.Entry<Long, Notification> position : positions.entrySet()) {
             Vote theirs = position.getValue().vote();
             boolean stands = theirs.candidate() == position.getKey()

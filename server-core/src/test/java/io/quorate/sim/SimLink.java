@@ -31,6 +31,7 @@ final class SimLink implements Link {
     private boolean travelling;
     private boolean awaitsDrain;
     private boolean inputPaused;
+    private boolean ended;
     private boolean closed;
 
     SimLink(Network network, SimProcess process, Network.Port port, boolean dialled) {
@@ -57,6 +58,9 @@ final class SimLink implements Link {
         } else {
             opened.opened(this);
             offer();
+            if (ended) {
+                takeEnd();
+            }
         }
     }
 
@@ -122,7 +126,7 @@ final class SimLink implements Link {
         for (; count > 0 && !inFlight.isEmpty(); count--) {
             byte[] segment = inFlight.remove();
             if (segment.length == 0) {
-                other.process.run(() -> other.lose("closed by the other end"));
+                other.process.run(other::takeEnd);
             } else if (other.closed) {
                 inFlight.clear();
                 network.later(() -> process.run(() -> lose("Connection reset")));
@@ -142,6 +146,13 @@ final class SimLink implements Link {
         if (length < segment.length) {
             lose("Connection reset");
             reset();
+        }
+    }
+
+    private void takeEnd() {
+        ended = true;
+        if (handler != null) {
+            lose("closed by the other end");
         }
     }
 

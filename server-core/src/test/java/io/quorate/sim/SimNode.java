@@ -48,6 +48,9 @@ final class SimNode {
     Membership active;
     int syncMicros = 500;
 
+    /** That of the cluster which the node is meant to belong to. */
+    Oracle oracle;
+
     /** Whether its disk has been wiped or damaged, and it has not been through a sync since. */
     boolean harmed;
 
@@ -64,6 +67,7 @@ final class SimNode {
         this.world = world;
         this.id = id;
         active = membership;
+        oracle = world.oracle;
         random = world.random.split();
         disk = new FakeDisk(random.nextLong());
     }
@@ -138,7 +142,7 @@ final class SimNode {
                 process.worker(() -> 20 + random.nextInt(4 * syncMicros)));
         StorageHost host = new StorageHost(
                 disk, process, process, writers.get(0), writers.get(1), random, this::saveMembership, this::failed);
-        store = new WatchedStore(id, new FileStore(start, host), world.oracle, recovered);
+        store = new WatchedStore(id, new FileStore(start, host), oracle, recovered);
         replica = Instruments.replica(
                 settings(shape),
                 shape.windowBytes(),
@@ -223,6 +227,7 @@ final class SimNode {
         stop(false);
         world.trace(id, "is wiped");
         harmed = true;
+        oracle = world.oracle;
         disk.wipe();
     }
 
@@ -265,7 +270,7 @@ final class SimNode {
         events.add(event);
         world.trace(id, event);
         if (event.kind() == ReplicaEvent.Kind.LEADING && !active.members().isEmpty()) {
-            world.oracle.established(id, event.epoch(), event.zxid());
+            oracle.established(id, event.epoch(), event.zxid());
         }
     }
 
@@ -275,9 +280,9 @@ final class SimNode {
 
         @Override
         public void deliver(Txn txn) {
-            world.oracle.shown(id, replica.epoch(), txn.zxid());
+            oracle.shown(id, replica.epoch(), txn.zxid());
             clients.deliver(txn);
-            world.oracle.applied(id, txn.zxid(), tree().digest());
+            oracle.applied(id, txn.zxid(), tree().digest());
             if (tree().digestMismatches() > 0) {
                 throw new Violation("I2 one history: node " + id + " disagrees with the digest of " + txn);
             }
@@ -306,8 +311,8 @@ final class SimNode {
         public void resume(boolean higherEpoch) {
             resumed = true;
             store.whenDurable(() -> harmed = false);
-            world.oracle.shown(id, replica.epoch(), tree().lastZxid());
-            world.oracle.applied(id, tree().lastZxid(), tree().digest());
+            oracle.shown(id, replica.epoch(), tree().lastZxid());
+            oracle.applied(id, tree().lastZxid(), tree().digest());
             clients.resume(higherEpoch);
         }
 

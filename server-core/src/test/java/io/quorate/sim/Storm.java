@@ -171,8 +171,7 @@ final class Storm {
     private Consumer<SimNode> ifAffordable(Consumer<SimNode> harm) {
         return node -> {
             int votersNeeded = 3;
-            if (world.shape.voters() >= votersNeeded
-                    && world.nodes.stream().allMatch(other -> other == node || other.isSound())) {
+            if (world.shape.voters() >= votersNeeded && world.nodes.stream().allMatch(SimNode::isSound)) {
                 harm.accept(node);
             }
         };

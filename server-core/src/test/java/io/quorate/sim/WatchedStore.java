@@ -19,6 +19,7 @@ final class WatchedStore implements Store {
     private long durableZxid;
     private long durableAccepted;
     private long durableCurrent;
+    private boolean amnesiac;
 
     WatchedStore(long node, Store store, Oracle oracle, Recovered recovered) {
         this.node = node;
@@ -26,6 +27,7 @@ final class WatchedStore implements Store {
         this.oracle = oracle;
         last = lastZxid(recovered);
         durableZxid = last;
+        amnesiac = recovered.lineage().amnesiac();
         durableAccepted = recovered.acceptedEpoch();
         durableCurrent = recovered.currentEpoch();
     }
@@ -59,7 +61,7 @@ final class WatchedStore implements Store {
 
     /** Whether the node has finished joining some leader. */
     boolean hasJoined() {
-        return durableCurrent > 0;
+        return durableCurrent > 0 && !amnesiac;
     }
 
     @Override
@@ -105,6 +107,8 @@ final class WatchedStore implements Store {
     @Override
     public void saveLineage(Lineage lineage) {
         store.saveLineage(lineage);
+        amnesiac |= lineage.amnesiac();
+        store.whenDurable(() -> amnesiac = lineage.amnesiac());
     }
 
     @Override

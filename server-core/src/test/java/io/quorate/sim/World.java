@@ -102,12 +102,12 @@ final class World {
         await("the nodes to converge", () -> {
             SimNode leader = leader();
             return leader != null
-                    && leader.status().lastLoggedZxid() == oracle.head()
+                    && leader.status().lastLoggedZxid() == leader.oracle.head()
                     && among.stream()
                             .allMatch(node -> node.isServing()
                                     && node.status().currentEpoch()
                                             == leader.status().currentEpoch()
-                                    && node.tree().lastZxid() == oracle.head());
+                                    && node.tree().lastZxid() == leader.oracle.head());
         });
         String expected = describe(leader().tree());
         for (SimNode node : among) {
