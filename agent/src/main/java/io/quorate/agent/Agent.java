@@ -48,6 +48,7 @@ public final class Agent implements AutoCloseable {
         routes.get(Api.METRICS, Access.OPEN, metrics);
         metricsOnly.get(Api.METRICS, Access.OPEN, metrics);
         new StatusRoutes(monitor).addTo(routes);
+        new DataRoutes(server).addTo(routes);
         new AdminCommands(monitor).addTo(routes);
         new Orders(monitor, restarter).addTo(routes);
         monitor.agentListens(port.open(routes, metricsOnly));

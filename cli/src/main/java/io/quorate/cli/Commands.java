@@ -29,6 +29,10 @@ public final class Commands {
 
             // Data files and backups
             new Entry("inspect", "inspect.InspectCommand"),
+            new Entry("consistency", "backup.ConsistencyCommand"),
+            new Entry("backup", "backup.BackupCommand"),
+            new Entry("restore", "backup.RestoreCommand"),
+            new Entry("recover", "backup.RecoverCommand"),
 
             // Znodes
             new Entry("ls", "znode.LsCommand"),

@@ -66,7 +66,7 @@ final class Assembly {
                 security.authenticator(loop),
                 security.sessionPasswords(),
                 hooks.words(),
-                hooks.clients());
+                new SessionRecorder(store.sessions(), loop, hooks.clients()));
         listeners = new Listeners(config, loop, handshakes, this::accept);
     }
 

@@ -38,6 +38,11 @@ public record Epochs(long accepted, long current, boolean onFile) {
         return new Epochs(Math.max(accepted, raised), raised, accepted != ABSENT || current != ABSENT);
     }
 
+    /** The highest epoch that either file shows, or 0. */
+    public static long accepted(Disk disk, Layout layout) throws IOException {
+        return read(disk, layout, 0, problem -> {}).accepted();
+    }
+
     public void write(Disk disk, Layout layout) throws IOException {
         SmallFiles.replace(disk, layout.snapshotDir(), ACCEPTED, Long.toString(accepted));
         SmallFiles.replace(disk, layout.snapshotDir(), CURRENT, Long.toString(current));

@@ -30,7 +30,7 @@ public final class Network {
     }
 
     /** Whether the host is this machine. */
-    static boolean isLocal(String host) throws IOException {
+    public static boolean isLocal(String host) throws IOException {
         InetAddress address = InetAddress.getByName(host);
         return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
     }

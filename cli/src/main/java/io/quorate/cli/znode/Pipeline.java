@@ -11,21 +11,21 @@ import org.apache.zookeeper.KeeperException.Code;
  * Many requests in flight on one session, with their replies handled on the caller's thread. A request that loses its
  * connection is sent again, so each must be safe to repeat.
  */
-final class Pipeline {
+public final class Pipeline {
     /** How long the server may leave every request unanswered, reconnections included. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** Starts one asynchronous call whose callback passes its outcome to {@code reply}. */
-    interface Request {
+    public interface Request {
         void send(Reply reply);
     }
 
     /** Called on the client's event thread; {@code handler} then runs on the pipeline's. */
-    interface Reply {
+    public interface Reply {
         void arrived(int resultCode, Handler handler);
     }
 
-    interface Handler {
+    public interface Handler {
         void handle(Code code) throws KeeperException, InterruptedException;
     }
 
@@ -41,7 +41,7 @@ final class Pipeline {
         }
     }
 
-    void send(Request request) {
+    public void send(Request request) {
         inFlight++;
         request.send((resultCode, handler) -> arrivals.add(new Arrival(request, Code.get(resultCode), handler)));
     }
@@ -66,7 +66,7 @@ final class Pipeline {
     }
 
     /** Handles replies until at most {@code limit} requests are unanswered. */
-    void drainTo(int limit) throws KeeperException, InterruptedException {
+    public void drainTo(int limit) throws KeeperException, InterruptedException {
         while (inFlight > limit) {
             awaitReplies();
         }

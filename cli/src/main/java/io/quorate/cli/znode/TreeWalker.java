@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Memory is a window of znodes and one list of names for each level, whatever the size of the tree. A walk is not a
  * snapshot: znodes that vanish during it are left out.
  */
-final class TreeWalker {
+public final class TreeWalker {
     /** What is fetched of each znode, and how many znodes ahead. Data can be a megabyte each. */
-    enum Detail {
+    public enum Detail {
         STAT(512),
         DATA(128),
         DATA_AND_ACL(128);
@@ -30,7 +30,7 @@ final class TreeWalker {
         }
     }
 
-    interface Visitor {
+    public interface Visitor {
         void enter(Znode znode) throws KeeperException, InterruptedException;
 
         /** Called once everything below the znode has been visited. */
@@ -51,7 +51,7 @@ final class TreeWalker {
     }
 
     /** Hears of every znode, and of those that an ACL hides wholly or in part. */
-    interface Observer {
+    public interface Observer {
         void visited();
 
         void denied(String path);
@@ -114,7 +114,8 @@ final class TreeWalker {
     }
 
     /** Walks {@code root} and what lies at most {@code maxDepth} below it. Fails if the root cannot be read. */
-    static void walk(ZooKeeper client, String root, Detail detail, int maxDepth, Observer observer, Visitor visitor)
+    public static void walk(
+            ZooKeeper client, String root, Detail detail, int maxDepth, Observer observer, Visitor visitor)
             throws KeeperException, InterruptedException {
         new TreeWalker(client, detail, maxDepth, observer).run(root, visitor);
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param last whether it was the last child listed by its parent
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-record Znode(String path, int depth, boolean last, Stat stat, byte @Nullable [] data, List<ACL> acl) {
+public record Znode(String path, int depth, boolean last, Stat stat, byte @Nullable [] data, List<ACL> acl) {
     boolean ephemeral() {
         return stat.getEphemeralOwner() != 0;
     }

@@ -1,0 +1,140 @@
+package io.quorate.agent;
+
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
+import io.quorate.agent.api.DataApi;
+import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Request;
+import io.quorate.agent.http.Router;
+import io.quorate.agent.http.Router.Access;
+import io.quorate.server.Server;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.Disk;
+import io.quorate.storage.Examination;
+import io.quorate.storage.Examiner;
+import io.quorate.storage.Layout;
+import io.quorate.storage.LocalDisk;
+import io.quorate.storage.LogFollower;
+import io.quorate.storage.Problem;
+import io.quorate.storage.Replay;
+import io.quorate.storage.SnapshotEncoder;
+import io.quorate.tree.TreeImage;
+import io.quorate.txn.Txn;
+import io.quorate.wire.WireWriter;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Serves {@link DataApi}, for backups and for comparing replicas. Writes go on meanwhile. */
+final class DataRoutes {
+    private static final String BINARY = "application/octet-stream";
+    private static final int PATIENCE_MILLIS = 10_000;
+    private static final int POLL_MILLIS = 20;
+    private static final int CHUNK_BYTES = 64 << 10;
+
+    private final Server server;
+    private final Layout layout;
+    private final Disk disk = new LocalDisk();
+
+    DataRoutes(Server server) {
+        this.server = server;
+        layout = Layout.of(server.config().dataDir(), server.config().dataLogDir());
+    }
+
+    void addTo(Router router) {
+        router.get(DataApi.IMAGE, Access.TOKEN, request -> image());
+        router.get(DataApi.SNAPSHOTS, Access.TOKEN, request -> snapshots());
+        router.get(DataApi.SNAPSHOT, Access.TOKEN, this::snapshot);
+        router.get(DataApi.LOG, Access.TOKEN, this::log);
+        router.get(DataApi.CHECK, Access.TOKEN, request -> check());
+    }
+
+    private Reply image() throws InterruptedException, ExecutionException {
+        CompletableFuture<Optional<TreeImage>> frozen = server.ask(replica ->
+                replica.status().serving() ? Optional.of(replica.tree().freeze()) : Optional.empty());
+        try {
+            TreeImage image = frozen.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                    .orElseThrow(() -> new HttpFailure(
+                            HTTP_UNAVAILABLE, "the node is not serving, so it cannot tell what is committed"));
+            return Reply.stream(BINARY, out -> {
+                try (image) {
+                    SnapshotEncoder.write(image, out);
+                }
+            });
+        } catch (TimeoutException e) {
+            var unused = frozen.thenAccept(late -> late.ifPresent(TreeImage::close));
+            throw new HttpFailure(HTTP_UNAVAILABLE, "the node's replica thread does not answer");
+        }
+    }
+
+    private Reply snapshots() throws IOException {
+        return Reply.json(new DataApi.Snapshots(
+                layout.snapshots(disk).stream().map(DataFile::name).toList()));
+    }
+
+    private Reply snapshot(Request request) throws IOException {
+        long zxid = request.number("zxid", -1);
+        DataFile file = layout.snapshots(disk).stream()
+                .filter(snapshot -> snapshot.zxid() == zxid)
+                .findFirst()
+                .orElseThrow(() -> new HttpFailure(HTTP_NOT_FOUND, "there is no snapshot at " + Zxid.hex(zxid)));
+        return Reply.stream(BINARY, out -> Files.copy(file.path(), out));
+    }
+
+    private Reply log(Request request) {
+        long after = request.number("after", 0);
+        long upTo = request.number("upTo", 0);
+        return Reply.stream(BINARY, out -> {
+            try (LogFollower log = new LogFollower(disk, layout, after)) {
+                sendLog(log, after, upTo, out);
+            } catch (InterruptedException e) {
+                throw new InterruptedIOException("the node is stopping");
+            }
+        });
+    }
+
+    private static void sendLog(LogFollower log, long after, long upTo, OutputStream out)
+            throws IOException, InterruptedException {
+        WireWriter chunk = new WireWriter();
+        int waitedMillis = 0;
+        for (long last = after; last < upTo && waitedMillis < PATIENCE_MILLIS; ) {
+            Txn txn = log.next();
+            if (txn == null) {
+                Thread.sleep(POLL_MILLIS);
+                waitedMillis += POLL_MILLIS;
+                continue;
+            }
+            if (txn.zxid() > upTo || !Zxid.follows(last, txn.zxid())) {
+                break;
+            }
+            last = txn.zxid();
+            if (chunk.writeBuffer(txn.bytes()).size() >= CHUNK_BYTES) {
+                out.write(chunk.array(), 0, chunk.size());
+                chunk.truncate(0);
+            }
+        }
+        out.write(chunk.array(), 0, chunk.size());
+    }
+
+    private Reply check() throws IOException {
+        Examiner.Options options = new Examiner.Options(server.config().standalone(), false, false);
+        Examination found = Examiner.examine(disk, layout, options, Replay.NONE);
+        return Reply.json(new DataApi.Check(
+                found.damage() == null,
+                Zxid.hex(found.lastZxid()),
+                // A running node's log is torn whenever it is caught in mid-write.
+                found.problems().stream()
+                        .filter(problem -> problem.fatal() || problem.kind() != Problem.Kind.TORN_TAIL)
+                        .map(Problem::describe)
+                        .toList()));
+    }
+}

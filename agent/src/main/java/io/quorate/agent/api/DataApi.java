@@ -1,0 +1,36 @@
+package io.quorate.agent.api;
+
+import java.util.List;
+
+/** The routes that hand out a node's data. All are GET, and all need the token. */
+public final class DataApi {
+    /** The committed tree as it is now, as the content of a snapshot file. Its zxid is in the trailer. */
+    public static final String IMAGE = "/v1/data/image";
+
+    /** The {@link Snapshots} on disk. */
+    public static final String SNAPSHOTS = "/v1/data/snapshots";
+
+    /** The file of the snapshot at {@code ?zxid=}. */
+    public static final String SNAPSHOT = "/v1/data/snapshot";
+
+    /**
+     * The transactions above {@code ?after=} and up to {@code ?upTo=}, each as a length and its bytes. It waits a while
+     * for those still to be logged, and ends early where the log does not have the next one.
+     */
+    public static final String LOG = "/v1/data/log";
+
+    /** A {@link Check} of the node's own files. */
+    public static final String CHECK = "/v1/data/check";
+
+    /** File names, oldest first. */
+    public record Snapshots(List<String> names) {}
+
+    /**
+     * Whether the node would restart from its files.
+     *
+     * @param lastZxid how far they reach
+     */
+    public record Check(boolean usable, String lastZxid, List<String> problems) {}
+
+    private DataApi() {}
+}

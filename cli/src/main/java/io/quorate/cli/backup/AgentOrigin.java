@@ -1,0 +1,88 @@
+package io.quorate.cli.backup;
+
+import io.quorate.agent.api.DataApi;
+import io.quorate.cli.cluster.AgentClient;
+import io.quorate.cli.output.Progress;
+import io.quorate.storage.Compression;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.LocalDisk;
+import io.quorate.storage.SnapshotInfo;
+import io.quorate.storage.SnapshotReader;
+import io.quorate.txn.Txn;
+import io.quorate.wire.BigEndian;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+
+/** A running Quorate node, through its agent. */
+record AgentOrigin(long id, AgentClient agent, Progress progress) implements Origin {
+    private static final Duration SILENCE = Duration.ofSeconds(60);
+    private static final int BUFFER_BYTES = 256 << 10;
+
+    @Override
+    public String name() {
+        return "node " + id;
+    }
+
+    @Override
+    public DataFile saveImage(Path folder) throws IOException {
+        Path unnamed = folder.resolve("image");
+        download(DataApi.IMAGE, unnamed);
+        long zxid =
+                SnapshotReader.verify(new LocalDisk(), new DataFile(unnamed, 0)).fuzzyUntil();
+        if (zxid == SnapshotInfo.UNKNOWN) {
+            throw new IOException(name() + " sent an image without its zxid");
+        }
+        return new DataFile(Files.move(unnamed, folder.resolve(DataFile.snapshotName(zxid, Compression.NONE))), zxid);
+    }
+
+    @Override
+    public List<DataFile> snapshots() throws IOException, InterruptedException {
+        return agent.get(DataApi.SNAPSHOTS, DataApi.Snapshots.class).names().stream()
+                .map(name -> DataFile.asSnapshot(Path.of(name)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public void copySnapshot(DataFile snapshot, Path to) throws IOException {
+        download(DataApi.SNAPSHOT + "?zxid=" + snapshot.zxid(), to);
+    }
+
+    @Override
+    public void readLog(long after, long upTo, TxnSink sink) throws IOException {
+        String path = DataApi.LOG + "?after=" + after + "&upTo=" + upTo;
+        try (InputStream in = new BufferedInputStream(agent.stream(path, SILENCE), BUFFER_BYTES)) {
+            byte[] head = new byte[Integer.BYTES];
+            for (int count; (count = in.readNBytes(head, 0, head.length)) > 0; ) {
+                int length = count == head.length ? BigEndian.getInt(head, 0) : 0;
+                byte[] bytes = in.readNBytes(Math.max(0, length));
+                if (bytes.length != length || length < Txn.HEADER_BYTES) {
+                    throw new IOException(name() + " sent a broken log");
+                }
+                sink.accept(new Txn(bytes));
+            }
+        }
+    }
+
+    private void download(String path, Path to) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        try (InputStream in = agent.stream(path, SILENCE);
+                OutputStream out = Files.newOutputStream(to)) {
+            for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException("cancelled");
+                }
+                out.write(buffer, 0, count);
+                progress.advance(count);
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package io.quorate.cli.backup;
+
+import io.quorate.cli.output.Progress;
+import io.quorate.cli.output.Text;
+import io.quorate.cli.znode.Pipeline;
+import io.quorate.cli.znode.TreeWalker;
+import io.quorate.cli.znode.ZnodePaths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.commons.codec.digest.MurmurHash3;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares any ZooKeeper replicas as a client sees them. A walk of each finds the suspects, most of which were merely
+ * written meanwhile. A suspect counts only if it reads the same on each node three times over, with a sync before each
+ * round: the nodes have then all passed through one zxid while it stood still.
+ */
+final class ClientComparison {
+    private static final int READINGS = 3;
+    private static final int ATTEMPTS = 5;
+    private static final int WINDOW = 128;
+
+    /** One znode on one node. */
+    private record View(long data, List<ACL> acl, Stat stat) {
+        static View of(byte @Nullable [] data, List<ACL> acl, Stat stat) {
+            return new View(data == null ? 0 : MurmurHash3.hash128x64(data)[0] | 1, acl, stat);
+        }
+
+        long fingerprint() {
+            return data * 31 + Objects.hash(acl, stat);
+        }
+    }
+
+    private final List<Long> ids;
+    private final List<ZooKeeper> clients;
+    private final Progress progress;
+    private final Set<String> hidden = new HashSet<>();
+
+    /** The first node is the reference. */
+    ClientComparison(List<Long> ids, List<ZooKeeper> clients, Progress progress) {
+        this.ids = ids;
+        this.clients = clients;
+        this.progress = progress;
+    }
+
+    Agreement run(List<Agreement.Replica> replicas, int limit) throws KeeperException, InterruptedException {
+        Map<String, Long> reference = walk(0);
+        Set<String> suspects = new TreeSet<>();
+        for (int node = 1; node < clients.size(); node++) {
+            Map<String, Long> other = walk(node);
+            reference.forEach((path, print) -> {
+                if (!print.equals(other.remove(path))) {
+                    suspects.add(path);
+                }
+            });
+            suspects.addAll(other.keySet());
+        }
+        suspects.remove(ZooDefs.CONFIG_NODE);
+        Map<String, List<@Nullable View>> settled = new TreeMap<>();
+        progress.label("reading again what differs");
+        for (int attempt = 0; attempt < ATTEMPTS && !suspects.isEmpty(); attempt++) {
+            settle(suspects, settled);
+        }
+        for (int node = 0; node < clients.size(); node++) {
+            replicas.add(replica(node, settled, limit));
+        }
+        return Agreement.of(null, ids.get(0), reference.size(), (long) hidden.size() + suspects.size(), replicas);
+    }
+
+    private Map<String, Long> walk(int node) throws KeeperException, InterruptedException {
+        progress.label("reading node " + ids.get(node));
+        Map<String, Long> prints = new HashMap<>();
+        TreeWalker.Observer observer = new TreeWalker.Observer() {
+            @Override
+            public void visited() {
+                progress.advance(1);
+            }
+
+            @Override
+            public void denied(String path) {
+                hidden.add(path);
+            }
+        };
+        ZooKeeper client = clients.get(node);
+        client.sync(ZnodePaths.ROOT);
+        TreeWalker.walk(
+                client,
+                ZnodePaths.ROOT,
+                TreeWalker.Detail.DATA_AND_ACL,
+                Integer.MAX_VALUE,
+                observer,
+                znode -> prints.put(
+                        znode.path(),
+                        View.of(znode.data(), znode.acl(), znode.stat()).fingerprint()));
+        return prints;
+    }
+
+    /** Takes out of {@code suspects} those on which the nodes agree, and those that stand still. */
+    private void settle(Set<String> suspects, Map<String, List<@Nullable View>> settled)
+            throws KeeperException, InterruptedException {
+        Map<String, List<@Nullable View>> still = read(suspects);
+        for (int reading = 1; ; reading++) {
+            still.entrySet()
+                    .removeIf(entry -> new HashSet<>(entry.getValue()).size() == 1 && suspects.remove(entry.getKey()));
+            if (reading == READINGS) {
+                break;
+            }
+            Map<String, List<@Nullable View>> again = read(still.keySet());
+            still.entrySet().removeIf(entry -> !entry.getValue().equals(again.get(entry.getKey())));
+        }
+        suspects.removeAll(still.keySet());
+        settled.putAll(still);
+    }
+
+    private Map<String, List<@Nullable View>> read(Collection<String> paths)
+            throws KeeperException, InterruptedException {
+        Map<String, List<@Nullable View>> views = new HashMap<>();
+        for (int node = 0; node < clients.size(); node++) {
+            clients.get(node).sync(ZnodePaths.ROOT);
+            Pipeline pipeline = new Pipeline();
+            for (String path : paths) {
+                List<@Nullable View> row =
+                        views.computeIfAbsent(path, unused -> Arrays.asList(new View[clients.size()]));
+                ask(pipeline, node, path, row);
+                pipeline.drainTo(WINDOW);
+            }
+            pipeline.drainTo(0);
+        }
+        return views;
+    }
+
+    /** Replies come in order, so the ACL is there when the data arrives. A znode that cannot be read stays null. */
+    private void ask(Pipeline pipeline, int node, String path, List<@Nullable View> row) {
+        List<ACL> acl = new ArrayList<>();
+        ZooKeeper client = clients.get(node);
+        pipeline.send(reply -> client.getACL(
+                path,
+                null,
+                (rc, p, context, entries, stat) ->
+                        reply.arrived(rc, code -> acl.addAll(code == Code.OK ? entries : List.of())),
+                null));
+        pipeline.send(reply -> client.getData(
+                path,
+                false,
+                (rc, p, context, data, stat) -> reply.arrived(rc, code -> {
+                    if (code == Code.OK) {
+                        row.set(node, View.of(data, acl, stat));
+                    } else if (code != Code.NONODE && code != Code.NOAUTH) {
+                        throw KeeperException.create(code, path);
+                    }
+                }),
+                null));
+    }
+
+    private Agreement.Replica replica(int node, Map<String, List<@Nullable View>> settled, int limit) {
+        List<Agreement.Difference> differences = new ArrayList<>();
+        settled.forEach((path, row) -> {
+            View ours = row.get(0);
+            View theirs = row.get(node);
+            if (!Objects.equals(ours, theirs)) {
+                String how = ours == null || theirs == null
+                        ? "only in node " + ids.get(ours == null ? node : 0)
+                        : "differs in " + Text.list(fields(ours, theirs));
+                differences.add(new Agreement.Difference(path, how));
+            }
+        });
+        return new Agreement.Replica(
+                ids.get(node),
+                null,
+                differences.size(),
+                0,
+                differences.subList(0, Math.min(limit, differences.size())));
+    }
+
+    private static List<String> fields(View a, View b) {
+        List<String> fields = new ArrayList<>();
+        if (a.data != b.data) {
+            fields.add("data");
+        }
+        if (!a.acl.equals(b.acl)) {
+            fields.add("acl");
+        }
+        if (!a.stat.equals(b.stat)) {
+            fields.add("stat");
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,51 @@
+package io.quorate.cli.backup;
+
+import io.quorate.cli.inspect.Source;
+import io.quorate.storage.Compression;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.LocalDisk;
+import io.quorate.storage.LogFollower;
+import io.quorate.storage.SnapshotWriter;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeImage;
+import io.quorate.txn.Txn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A node's directories on this machine, and the tree that was rebuilt from them. Its server may be running. */
+record FilesOrigin(Source source, DataTree tree) implements Origin {
+    @Override
+    public String name() {
+        return source.layout().dataDir().toString();
+    }
+
+    @Override
+    public DataFile saveImage(Path folder) throws IOException {
+        try (TreeImage image = tree.freeze();
+                SnapshotWriter writer =
+                        new SnapshotWriter(new LocalDisk(), folder, image, image.zxid(), Compression.NONE, true)) {
+            return writer.writeAll();
+        }
+    }
+
+    @Override
+    public List<DataFile> snapshots() throws IOException {
+        return source.snapshots();
+    }
+
+    @Override
+    public void copySnapshot(DataFile snapshot, Path to) throws IOException {
+        Files.copy(snapshot.path(), to);
+    }
+
+    @Override
+    public void readLog(long after, long upTo, TxnSink sink) throws IOException {
+        try (LogFollower log = new LogFollower(new LocalDisk(), source.layout(), after)) {
+            for (Txn txn; (txn = log.next()) != null && txn.zxid() <= upTo; ) {
+                sink.accept(txn);
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.quorate.cli.backup;
+
+import io.quorate.cli.Command;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.inspect.Point;
+import io.quorate.cli.inspect.Reading;
+import io.quorate.cli.inspect.Rewind;
+import io.quorate.cli.inspect.Source;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.ExitCode;
+import io.quorate.cli.output.Page;
+import io.quorate.cli.output.Progress;
+import io.quorate.cli.output.Result;
+import io.quorate.storage.DataFile;
+import io.quorate.storage.Epochs;
+import io.quorate.storage.Layout;
+import io.quorate.storage.SetAside;
+import io.quorate.tree.DataTree;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Builds data directories from a backup, or from a node's files as they were at some point. */
+@CommandLine.Command(
+        name = "restore",
+        description = "Build data directories that Quorate and Apache start on, from a backup. Sessions are dropped.",
+        footer = "Example: quorate restore backup.tar.gz /etc/zookeeper/conf/zoo.cfg --at 2025-03-01T12:00:00Z")
+public final class RestoreCommand implements Command {
+    @Parameters(
+            index = "0",
+            paramLabel = "BACKUP",
+            description = "An archive; or a data directory, zoo.cfg or snapshot.")
+    private Path backup = Path.of("");
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = Seat.LABEL,
+            description = "The nodes to restore; ID is written to myid. With none, the backup is only checked.")
+    private List<String> targets = new ArrayList<>();
+
+    @Option(names = "--to", paramLabel = Seat.LABEL, description = "One more node to restore.")
+    private List<String> moreTargets = new ArrayList<>();
+
+    @Option(names = "--at", paramLabel = "ZXID|TIME", description = "As it was then. " + Point.HELP)
+    private @Nullable String at;
+
+    @Option(names = "--log-dir", paramLabel = "DIR", description = "If BACKUP is a directory, its separate dataLogDir.")
+    private @Nullable Path logDir;
+
+    @Option(names = "--epoch", paramLabel = "N", description = "The new cluster's epoch, to match other hosts'.")
+    private @Nullable Long epoch;
+
+    private record State(DataTree tree, long epoch) {}
+
+    record Restored(boolean done, Seeding.Plan plan) implements Result {
+        @Override
+        public void print(Page page) {
+            if (plan.directories().isEmpty()) {
+                page.line(
+                        "The backup is sound: ",
+                        plan.zxid(),
+                        ", ",
+                        plan.znodes(),
+                        " znodes. Name a directory to restore it.");
+            } else if (done) {
+                page.line("Restored ", plan.zxid(), " as cluster ", plan.cluster(), ". Restore every other voter with");
+                page.line("--at ", plan.zxid(), " --epoch ", plan.epoch(), ", and only then start them.");
+            } else {
+                plan.print(page);
+            }
+        }
+    }
+
+    @Override
+    public Result run(Invocation invocation) throws IOException {
+        Point point = Point.parse(at);
+        targets.addAll(moreTargets);
+        List<Seat> seats = Seat.parse(targets);
+        try (Progress progress = invocation.console().progress("restoring", 0);
+                Reading reading = new Reading(invocation.console())) {
+            State state = isArchive() ? fromArchive(point, reading, progress) : fromFiles(point, reading);
+            if (reading.outcome() != ExitCode.OK) {
+                throw CliException.failed(backup + " is damaged. Nothing was changed.")
+                        .advise("To take what is sound, add --at " + Zxid.hex(state.tree.lastZxid()));
+            }
+            Seeding seeding = new Seeding(state.tree, seats, state.epoch, epoch);
+            Restored plan = new Restored(false, seeding.plan());
+            if (seats.isEmpty() || !invocation.confirm(plan, "Restore?")) {
+                return plan;
+            }
+            seeding.write(SetAside.Reason.RESTORE, progress);
+            return new Restored(true, plan.plan);
+        }
+    }
+
+    private boolean isArchive() {
+        return Files.isRegularFile(backup)
+                && DataFile.asSnapshot(backup) == null
+                && !backup.toString().endsWith(".cfg");
+    }
+
+    private State fromArchive(@Nullable Point point, Reading reading, Progress progress) throws IOException {
+        try (Scratch scratch = Scratch.create()) {
+            Path folder = scratch.path();
+            Manifest manifest = Archive.unpack(backup, folder, progress);
+            Source source = new Source(backup, new Layout(folder, folder, folder, folder), null, null);
+            if (point != null && point.isTime() && source.logs().isEmpty()) {
+                throw CliException.failed(backup + " holds no history, only the state at " + manifest.zxid());
+            }
+            if (!manifest.zxid().matches("0x[0-7]?[0-9a-f]{1,15}")) {
+                throw CliException.failed(backup + " is not a sound Quorate backup: its manifest has no zxid");
+            }
+            long last = Long.decode(manifest.zxid());
+            DataTree tree = Rewind.tree(source, point == null ? Point.at(last) : point, reading);
+            if (tree.lastZxid() == last && tree.digest() != manifest.digest()) {
+                throw CliException.failed(
+                        backup + " is not a sound Quorate backup: its tree does not match its digest");
+            }
+            return new State(tree, Math.max(manifest.epoch(), Zxid.epoch(last)));
+        }
+    }
+
+    private State fromFiles(@Nullable Point point, Reading reading) throws IOException {
+        Source source = Source.find(backup, logDir);
+        DataTree tree = Rewind.tree(source, point, reading);
+        return new State(tree, Math.max(Zxid.epoch(tree.lastZxid()), Epochs.accepted(reading.disk(), source.layout())));
+    }
+}

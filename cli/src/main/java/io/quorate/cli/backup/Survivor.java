@@ -1,0 +1,42 @@
+package io.quorate.cli.backup;
+
+import io.quorate.storage.Disk;
+import io.quorate.storage.Examination;
+import io.quorate.storage.Examiner;
+import io.quorate.storage.Problem;
+import io.quorate.storage.Replay;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** What is left of one member. */
+record Survivor(Seat seat, Examination found) {
+    /** As an election would have it. */
+    static final Comparator<Survivor> BEST_FIRST = Comparator.comparing(Survivor::usable)
+            .thenComparingLong(Survivor::epoch)
+            .thenComparingLong(survivor -> survivor.found.lastZxid())
+            .thenComparing(survivor -> survivor.found.damage() == null)
+            .reversed();
+
+    static Survivor examine(Seat seat, Disk disk) throws IOException {
+        Examiner.Options options = new Examiner.Options(false, true, false);
+        return new Survivor(seat, Examiner.examine(disk, seat.layout(), options, Replay.NONE));
+    }
+
+    boolean usable() {
+        return found.lastZxid() > 0 && (found.base() != null || found.replayedTxns() > 0);
+    }
+
+    /** A node that has lost part of its history cannot claim all that its currentEpoch stands for. */
+    long epoch() {
+        boolean whole = found.damage() == null && !found.lineage().lineage().amnesiac();
+        return whole ? found.epochs().current() : Zxid.epoch(found.lastZxid());
+    }
+
+    @Nullable
+    String trouble() {
+        Problem damage = found.damage();
+        return damage != null ? damage.describe() : usable() ? null : "it is empty";
+    }
+}
