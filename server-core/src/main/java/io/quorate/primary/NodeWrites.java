@@ -204,7 +204,7 @@ final class NodeWrites {
     }
 
     ErrorCode setAcl(WireReader in) {
-        ZnodePath path = RequestOp.readPath(in);
+        ZnodePath path = RequestOp.readPathOrEmpty(in);
         Slice requested = Slice.readAcls(in);
         int expected = in.readInt();
         ErrorCode session = sessions.check(draft);

@@ -47,7 +47,7 @@ sealed interface RequestOp {
     record Check(int type, ZnodePath path, int version) implements RequestOp {}
 
     static RequestOp read(int opcode, WireReader in) {
-        ZnodePath path = readPath(in);
+        ZnodePath path = opcode == OpCode.SET_DATA ? readPathOrEmpty(in) : readPath(in);
         return switch (opcode) {
             case OpCode.SET_DATA -> new SetData(opcode, path, Slice.read(in), in.readInt());
             case OpCode.DELETE -> new Delete(opcode, path, in.readInt());
@@ -92,6 +92,12 @@ sealed interface RequestOp {
         }
         long ttlMillis = type == OpCode.CREATE_TTL ? create.ttlMillis() : -1;
         return new Create(type, create.path(), create.data(), create.acl(), mode, ttlMillis);
+    }
+
+    /** For setData and setACL, a null path is a bad argument rather than a malformed request. */
+    static ZnodePath readPathOrEmpty(WireReader in) {
+        ZnodePath path = ZnodePath.read(in);
+        return path == null ? ZnodePath.of("") : path;
     }
 
     static ZnodePath readPath(WireReader in) {

@@ -110,7 +110,9 @@ final class Actor
         } else if (step instanceof OpResult.GetChildrenResult listed) {
             return describe(listed.getChildren());
         }
-        return step instanceof OpResult.ErrorResult error ? Code.get(error.getErr()).name() : "";
+        return step instanceof OpResult.ErrorResult error
+                ? Code.get(error.getErr()).name()
+                : "";
     }
 
     @Override

@@ -36,7 +36,10 @@ class DifferentialTest {
     }
 
     private static Node standalone(Implementation implementation) {
-        return Transcript.withEveryFeature(harness.ensemble(implementation)).build().node(1).start();
+        return Transcript.withEveryFeature(harness.ensemble(implementation))
+                .build()
+                .node(1)
+                .start();
     }
 
     @Test
@@ -74,7 +77,9 @@ class DifferentialTest {
         Clients.create(quorate.client(), "/zookeeper/quota/seed6", "");
         Clients.create(quorate.client(), "/zookeeper/quota/seed6/zookeeper_stats", "");
 
-        assertThatThrownBy(() -> compare(6, 3)).isInstanceOf(AssertionError.class).hasMessageContaining("usage");
+        assertThatThrownBy(() -> compare(6, 3))
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("usage");
     }
 
     private static Transcript compare(long seed, int turns) throws Exception {

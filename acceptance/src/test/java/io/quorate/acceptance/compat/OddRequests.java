@@ -22,12 +22,50 @@ import org.apache.zookeeper.proto.SetDataRequest;
 /** Goes round the Java client's own checks, as clients in other languages do, and notes the server's error codes. */
 final class OddRequests extends ZooKeeper {
     private static final List<String> PATHS = Arrays.asList(
-            null, "", "/", "//", "odd", "odd/x", "/odd/", "/odd//x", "//odd", "/odd/.", "/odd/..", "/odd/...",
-            "/odd/./x", "/odd/a\0", "/odd/\t", "/odd/\u0085", "/odd/\ue000", "/odd/😀", "/odd/é", "/missing/",
-            "/zookeeper", "/zookeeper/config", "/zookeeper/quota");
+            null,
+            "",
+            "/",
+            "//",
+            "odd",
+            "odd/x",
+            "/odd/",
+            "/odd//x",
+            "//odd",
+            "/odd/.",
+            "/odd/..",
+            "/odd/...",
+            "/odd/./x",
+            "/odd/a\0",
+            "/odd/\t",
+            "/odd/\u0085",
+            "/odd/\ue000",
+            "/odd/😀",
+            "/odd/é",
+            "/missing/",
+            "/zookeeper",
+            "/zookeeper/config",
+            "/zookeeper/quota");
     private static final List<String> IDS = List.of(
-            "", "anyone", "a:b", ":b", "a:", ":", "a:b:", "a::b", "1.2.3.4", "1.2.3", "1.2.3.4/32", "1.2.3.4/33",
-            "1.2.3.4/", "001.2.3.4", "::", "::1/128", "::1/129", "1::2::3", "1:2:3:4:5:6:7::", "::ffff:1.2.3.4");
+            "",
+            "anyone",
+            "a:b",
+            ":b",
+            "a:",
+            ":",
+            "a:b:",
+            "a::b",
+            "1.2.3.4",
+            "1.2.3",
+            "1.2.3.4/32",
+            "1.2.3.4/33",
+            "1.2.3.4/",
+            "001.2.3.4",
+            "::",
+            "::1/128",
+            "::1/129",
+            "1::2::3",
+            "1:2:3:4:5:6:7::",
+            "::ffff:1.2.3.4");
 
     private final List<String> lines = new ArrayList<>();
 
@@ -81,7 +119,8 @@ final class OddRequests extends ZooKeeper {
     }
 
     private void send(int opcode, Record request) throws InterruptedException {
-        int code = cnxn.submitRequest(new RequestHeader(0, opcode), request, null, null).getErr();
+        int code = cnxn.submitRequest(new RequestHeader(0, opcode), request, null, null)
+                .getErr();
         lines.add(opcode + " " + request.toString().replace("\n", "") + " -> " + code);
     }
 }

@@ -57,7 +57,13 @@ final class RandomRequests {
         switch (random.nextInt(10)) {
             case 0, 1 -> {
                 CreateMode plain = mode.isTTL() ? CreateMode.PERSISTENT : mode;
-                client.create(path, data, acl, plain, (AsyncCallback.StringCallback) actor, label("create", path, plain, acl));
+                client.create(
+                        path,
+                        data,
+                        acl,
+                        plain,
+                        (AsyncCallback.StringCallback) actor,
+                        label("create", path, plain, acl));
             }
             case 2, 3 -> client.create(path, data, acl, mode, actor, label("create2", path, mode, acl), ttl(mode));
             case 4, 5 -> client.setData(path, data, version, actor, label("setData", path, version));
@@ -75,10 +81,24 @@ final class RandomRequests {
             case 0, 1 -> client.exists(path, watcher, actor, label("exists", path, watcher != null));
             case 2, 3 -> client.getData(path, watcher, actor, label("getData", path, watcher != null));
             case 4 -> client.getChildren(path, watcher, actor, label("getChildren2", path, watcher != null));
-            case 5 -> client.getChildren(path, watcher, (code, at, request, names) -> actor.note(code, request, names), label("getChildren", path, watcher != null));
-            case 6 -> client.getACL(path, null, (code, at, request, acl, stat) -> actor.note(code, request, String.valueOf(acl), stat), label("getACL", path));
-            case 7 -> client.getAllChildrenNumber(path, (code, at, request, count) -> actor.note(code, request, count), label("count", path));
-            case 8 -> client.getEphemerals(path, (code, request, paths) -> actor.note(code, request, paths), label("ephemerals", path));
+            case 5 ->
+                client.getChildren(
+                        path,
+                        watcher,
+                        (code, at, request, names) -> actor.note(code, request, names),
+                        label("getChildren", path, watcher != null));
+            case 6 ->
+                client.getACL(
+                        path,
+                        null,
+                        (code, at, request, acl, stat) -> actor.note(code, request, String.valueOf(acl), stat),
+                        label("getACL", path));
+            case 7 ->
+                client.getAllChildrenNumber(
+                        path, (code, at, request, count) -> actor.note(code, request, count), label("count", path));
+            case 8 ->
+                client.getEphemerals(
+                        path, (code, request, paths) -> actor.note(code, request, paths), label("ephemerals", path));
             case 9 -> multi(actor, true);
             case 10 -> client.addWatch(path, actor, mode, actor, label("addWatch", path, mode));
             case 11 -> client.sync(path, actor, label("sync", path));
@@ -91,13 +111,16 @@ final class RandomRequests {
         for (int left = 1 + random.nextInt(3); left > 0; left--) {
             steps.add(reading ? pick(Op.getData(path()), Op.getChildren(path())) : step());
         }
-        Object[] summary = steps.stream().map(step -> step.getType() + ":" + step.getPath()).toArray();
+        Object[] summary = steps.stream()
+                .map(step -> step.getType() + ":" + step.getPath())
+                .toArray();
         actor.client.multi(steps, actor, label("multi", summary));
     }
 
     private Op step() {
         CreateMode mode = mode();
-        CreateOptions options = CreateOptions.newBuilder(acl(), mode).withTtl(ttl(mode)).build();
+        CreateOptions options =
+                CreateOptions.newBuilder(acl(), mode).withTtl(ttl(mode)).build();
         return pick(
                 Op.create(path(), data(), options),
                 Op.create(path(), data(), acl(), mode, ttl(mode)),

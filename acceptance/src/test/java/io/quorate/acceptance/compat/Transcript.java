@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.cli.SetQuotaCommand;
+import org.apache.zookeeper.Quotas;
 import org.apache.zookeeper.StatsTrack;
+import org.apache.zookeeper.ZooKeeper;
 
 /** All that three sessions hear when they take turns to send seeded bursts of requests to one node. */
 record Transcript(List<String> lines) {
@@ -58,7 +58,11 @@ record Transcript(List<String> lines) {
             }
         }
         Actor last = actors.get(0);
-        last.client.getData("/zookeeper/quota" + top + "/zookeeper_stats", false, (code, path, request, data, stat) -> last.note(code, request, data), "usage");
+        last.client.getData(
+                Quotas.statPath(top),
+                false,
+                (code, path, request, data, stat) -> last.note(code, request, data),
+                "usage");
         last.note(0, "whoAmI", last.client.whoAmI());
         lines.addAll(last.drain().stream().sorted().toList());
         for (Actor actor : actors) {
@@ -74,7 +78,9 @@ record Transcript(List<String> lines) {
                 StatsTrack limits = new StatsTrack();
                 limits.setCountHardLimit(16);
                 limits.setByteHardLimit(20);
-                SetQuotaCommand.createQuota(client, top, limits);
+                Clients.create(client, Quotas.quotaPath(top), "");
+                Clients.create(client, Quotas.limitPath(top), limits.toString());
+                Clients.create(client, Quotas.statPath(top), "");
             }
             return client.exists(top, false).getCzxid();
         }
@@ -83,7 +89,8 @@ record Transcript(List<String> lines) {
     /** Fails with the first line that differs, and those before it. */
     void assertSameAs(Transcript expected) {
         int same = 0;
-        while (same < Math.min(lines.size(), expected.lines.size()) && lines.get(same).equals(expected.lines.get(same))) {
+        while (same < Math.min(lines.size(), expected.lines.size())
+                && lines.get(same).equals(expected.lines.get(same))) {
             same++;
         }
         assertThat(around(same)).as("the transcript around line %d", same).isEqualTo(expected.around(same));
