@@ -8,7 +8,14 @@ import io.quorate.agent.monitor.FourLetterWords;
 import io.quorate.agent.monitor.Metrics;
 import io.quorate.agent.monitor.Monitor;
 import io.quorate.agent.monitor.StatusRoutes;
+import io.quorate.agent.probe.ProbeReport;
+import io.quorate.agent.probe.ProbeRoute;
+import io.quorate.agent.recorder.LastWords;
+import io.quorate.agent.recorder.Recorder;
+import io.quorate.agent.recorder.RecorderMeters;
+import io.quorate.agent.recorder.RecorderRoutes;
 import io.quorate.config.NodeConfig;
+import io.quorate.replica.ReplicaEvent;
 import io.quorate.server.Hooks;
 import io.quorate.server.Server;
 import java.io.IOException;
@@ -19,12 +26,16 @@ public final class Agent implements AutoCloseable {
     private final AgentPort port;
     private final Monitor monitor;
     private final FourLetterWords words;
+    private final Recorder recorder;
+    private final LastWords lastWords;
 
     private Agent(Server server, AgentPort port, boolean supervised) {
         this.server = server;
         this.port = port;
         monitor = new Monitor(server, supervised);
         words = new FourLetterWords(monitor);
+        recorder = new Recorder(server);
+        lastWords = new LastWords(recorder, monitor);
     }
 
     /** A node inside another program, which takes no restart order. */
@@ -36,21 +47,30 @@ public final class Agent implements AutoCloseable {
     /** Starts the server first: the agent's classes take a while to load, and no client should wait for them. */
     static Agent start(Server server, AgentPort port, Orders.Restarter restarter) throws IOException {
         Agent agent = new Agent(server, port, restarter.supervised());
-        server.start(new Hooks(agent.words, Hooks.NONE.replica(), Hooks.NONE.storage(), Hooks.NONE.clients()));
+        server.start(new Hooks(agent.words, agent::heard, agent.recorder.storage(), agent.recorder.clients()));
+        agent.recorder.start();
         agent.open(restarter);
         return agent;
+    }
+
+    private void heard(ReplicaEvent event) {
+        recorder.record(event);
+        lastWords.heard(event);
     }
 
     private void open(Orders.Restarter restarter) {
         Routes routes = new Routes();
         Routes metricsOnly = new Routes();
-        Metrics metrics = new Metrics(monitor);
+        Metrics metrics = new Metrics(monitor, () -> new RecorderMeters(recorder, server.config()));
         routes.get(Api.METRICS, Access.OPEN, metrics);
         metricsOnly.get(Api.METRICS, Access.OPEN, metrics);
         new StatusRoutes(monitor).addTo(routes);
         new DataRoutes(server).addTo(routes);
         new AdminCommands(monitor).addTo(routes);
         new Orders(monitor, restarter).addTo(routes);
+        new RecorderRoutes(recorder, server).addTo(routes);
+        lastWords.addTo(routes);
+        routes.get(ProbeReport.PATH, Access.OPEN, new ProbeRoute(monitor));
         monitor.agentListens(port.open(routes, metricsOnly));
     }
 
@@ -62,7 +82,10 @@ public final class Agent implements AutoCloseable {
     @Override
     public void close() {
         monitor.markStopping(true);
+        recorder.stopping();
         server.close();
+        lastWords.linger();
+        recorder.close();
         words.close();
         port.close();
     }

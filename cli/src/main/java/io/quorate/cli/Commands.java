@@ -26,6 +26,12 @@ public final class Commands {
             new Entry("observer", "member.ObserverCommand"),
 
             // Finding causes
+            new Entry("doctor", "doctor.DoctorCommand"),
+            new Entry("timeline", "doctor.TimelineCommand"),
+            new Entry("top", "doctor.top.TopCommand"),
+            new Entry("probe", "doctor.ProbeCommand"),
+            new Entry("diag", "doctor.diag.DiagCommand"),
+            new Entry("bundle", "doctor.BundleCommand"),
 
             // Data files and backups
             new Entry("inspect", "inspect.InspectCommand"),

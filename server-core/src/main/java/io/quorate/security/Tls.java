@@ -18,8 +18,10 @@ import java.security.cert.PKIXBuilderParameters;
 import java.security.cert.PKIXRevocationChecker;
 import java.security.cert.X509CertSelector;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class Tls implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
 
-    private record Contexts(SslContext accepting, SslContext dialling) {}
+    private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates) {}
 
     private final TlsKeys keys;
     private final boolean reloads;
@@ -67,6 +69,11 @@ public final class Tls implements AutoCloseable {
     /** An engine needs the other end's host, as configured. */
     public SslContext dialling() {
         return contexts.dialling();
+    }
+
+    /** Those of its own keys. */
+    public List<X509Certificate> certificates() {
+        return contexts.certificates();
     }
 
     @Override
@@ -117,11 +124,13 @@ public final class Tls implements AutoCloseable {
     }
 
     private Contexts load() {
-        KeyManagerFactory own = ownKey();
+        List<X509Certificate> certificates = new ArrayList<>();
+        KeyManagerFactory own = ownKey(certificates);
         TrustManager trust = keys.trustStore().file() == null ? null : trust();
         return new Contexts(
                 build(SslContextBuilder.forServer(own).clientAuth(keys.clientAuth()), trust),
-                build(SslContextBuilder.forClient().keyManager(own).endpointIdentificationAlgorithm(null), trust));
+                build(SslContextBuilder.forClient().keyManager(own).endpointIdentificationAlgorithm(null), trust),
+                List.copyOf(certificates));
     }
 
     private SslContext build(SslContextBuilder builder, @Nullable TrustManager trust) {
@@ -136,18 +145,18 @@ public final class Tls implements AutoCloseable {
         }
     }
 
-    private KeyManagerFactory ownKey() {
+    private KeyManagerFactory ownKey(List<X509Certificate> found) {
         Store source = keys.keyStore();
         KeyStore store = source.load(true);
         try {
-            boolean hasKey = false;
+
             for (String alias : Collections.list(store.aliases())) {
                 if (store.isKeyEntry(alias) && store.getCertificate(alias) instanceof X509Certificate certificate) {
-                    hasKey = true;
+                    found.add(certificate);
                     warnUnlessCurrent(certificate);
                 }
             }
-            if (!hasKey) {
+            if (found.isEmpty()) {
                 throw source.error(source.file() + " holds no private key with a certificate");
             }
             // This algorithm unlocks the keys now, so a wrong password shows at start-up and handshakes are quick.

@@ -139,6 +139,10 @@ public final class Server implements AutoCloseable {
         return parts.start().thenRun(() -> loop.atTurnEnd(() -> assembly.complete(parts)));
     }
 
+    public Security security() {
+        return security;
+    }
+
     public NodeConfig config() {
         return config;
     }

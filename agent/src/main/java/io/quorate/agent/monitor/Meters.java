@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -31,8 +32,9 @@ final class Meters {
     private final Map<String, MultiGauge> changing = new HashMap<>();
     private Monitor.Reading reading;
 
-    Meters(Monitor.Reading first) {
+    Meters(Monitor.Reading first, MeterBinder more) {
         reading = first;
+        more.bindTo(registry);
         List.of(
                         new JvmMemoryMetrics(),
                         new JvmGcMetrics(),

@@ -1,17 +1,21 @@
 package io.quorate.agent.monitor;
 
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Request;
 import io.quorate.agent.http.Router;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The route of {@code /metrics}. Micrometer is loaded by the first scrape, so a node that has none never pays for it. */
 public final class Metrics implements Router.Route {
     private final Monitor monitor;
+    private final Supplier<MeterBinder> more;
     private @Nullable Meters meters;
 
-    public Metrics(Monitor monitor) {
+    public Metrics(Monitor monitor, Supplier<MeterBinder> more) {
+        this.more = more;
         this.monitor = monitor;
     }
 
@@ -22,7 +26,7 @@ public final class Metrics implements Router.Route {
 
     private synchronized String scrape(Monitor.Reading reading) {
         if (meters == null) {
-            meters = new Meters(reading);
+            meters = new Meters(reading, more.get());
         }
         return meters.scrape(reading);
     }

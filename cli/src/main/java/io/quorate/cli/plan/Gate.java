@@ -3,6 +3,7 @@ package io.quorate.cli.plan;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.doctor.live.ElectionPorts;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
@@ -68,6 +69,11 @@ public final class Gate {
         while (true) {
             ClusterView view = cluster.observeMembers();
             Verdict verdict = judge(view, ids, acceptDowntime);
+            String blocked =
+                    verdict.safe() && !needsDowntime(view, ids) ? ElectionPorts.objection(cluster, view, ids) : null;
+            if (blocked != null) {
+                verdict = Verdict.refusal(ids, blocked, "Open the port first. To see all links: quorate probe");
+            }
             if (verdict.safe() || !deadline.pause()) {
                 return new Look(view, verdict);
             }

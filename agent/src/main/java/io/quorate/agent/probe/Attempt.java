@@ -1,0 +1,215 @@
+package io.quorate.agent.probe;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.quorate.agent.api.Api;
+import io.quorate.agent.probe.ProbeLink.Outcome;
+import io.quorate.agent.probe.ProbeLink.Port;
+import io.quorate.host.Link;
+import io.quorate.host.LinkHandler;
+import io.quorate.host.Loop;
+import io.quorate.membership.Membership;
+import io.quorate.membership.MembershipException;
+import io.quorate.replica.ReplicaStatus.State;
+import io.quorate.wire.MalformedException;
+import io.quorate.zab.Hello;
+import io.quorate.zab.Notification;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to one port: a question that changes nothing, and a judgement of the answer. */
+final class Attempt implements LinkHandler {
+    /** Time is counted in turns of a timer, so that a prober that is kept from running blames no peer for it. */
+    static final long TICK_MILLIS = 50;
+    /** A lost SYN is sent again after a second. */
+    private static final long SECOND_SYN_TICKS = 18;
+    /** Apache first repeats its last answer to a returning caller, so the last frame before a lull counts. */
+    private static final long LULL_TICKS = 4;
+
+    private static final int PING = 5;
+    private static final int TLS_ALERT = 0x15;
+    private static final int TLS_MAJOR_VERSION = 3;
+    private static final int GREETING_BYTES = 24;
+    private static final Pattern OWN_ID = Pattern.compile("\\{\"id\":(\\d{1,18})");
+    private static final Pattern TLS_TROUBLE = Pattern.compile("(?i)tls|ssl|certificate|handshake|PKIX");
+
+    /**
+     * How it ended.
+     *
+     * @param resent whether connecting took so long that a packet must have been lost
+     */
+    record Result(Outcome outcome, String detail, double rttMillis, boolean resent, ProbeLink.@Nullable Vote vote) {}
+
+    final CompletableFuture<Result> result = new CompletableFuture<>();
+    private final Loop loop;
+    private final Port port;
+    private final ProbeTarget target;
+    private final long callerId;
+    private final long timeoutTicks;
+    private @Nullable Link link;
+    private ProbeLink.@Nullable Vote vote;
+    private @Nullable String impostor;
+    private long ticks;
+    private long openedTick;
+    private long answeredTick;
+    private long askedNanos;
+    private double rttMillis;
+
+    Attempt(Loop loop, Port port, ProbeTarget target, long callerId, long timeoutMillis) {
+        this.loop = loop;
+        this.port = port;
+        this.target = target;
+        this.callerId = callerId;
+        this.timeoutTicks = timeoutMillis / TICK_MILLIS;
+    }
+
+    void tick() {
+        if (vote != null && ticks - answeredTick >= LULL_TICKS) {
+            judgeVote();
+        } else if (vote == null && ticks >= timeoutTicks) {
+            end(
+                    Outcome.TIMEOUT,
+                    link == null
+                            ? "no reply to the connection: packets are dropped"
+                            : "it connects, but nothing answers");
+        } else if (!result.isDone()) {
+            ticks++;
+            loop.after(TICK_MILLIS, this::tick);
+        }
+    }
+
+    @Override
+    public void opened(Link opened) {
+        link = opened;
+        if (result.isDone()) {
+            opened.close();
+            return;
+        }
+        switch (port) {
+            case ELECTION -> {
+                new Hello(callerId, "0.0.0.0:1").write(opened.out());
+                Notification.writeQuery(opened.out());
+            }
+            // No learner begins with a ping, so a server hangs up without admitting the caller.
+            case QUORUM -> opened.out().writeInt(PING).writeLong(0).writeInt(-1).writeInt(-1);
+            case CLIENT -> opened.out().writeRaw((target.quorate() ? Api.DISCOVERY_WORD : "srvr").getBytes(US_ASCII));
+        }
+        openedTick = ticks;
+        askedNanos = System.nanoTime();
+        opened.flush();
+    }
+
+    @Override
+    public int received(byte[] bytes, int from, int to) {
+        stopWatch();
+        if (to - from >= 2 && bytes[from] == TLS_ALERT && bytes[from + 1] == TLS_MAJOR_VERSION) {
+            end(Outcome.TLS_FAILED, "the port wants TLS");
+        } else if (port == Port.ELECTION) {
+            return votes(bytes, from, to);
+        } else if (port == Port.QUORUM) {
+            end(Outcome.WRONG_PEER, "what answers is not a quorum port");
+        } else if (to - from < GREETING_BYTES) {
+            return from;
+        } else {
+            greeting(new String(bytes, from, Math.min(to - from, 2 * GREETING_BYTES), US_ASCII));
+        }
+        return to;
+    }
+
+    private int votes(byte[] bytes, int from, int to) {
+        int at = from;
+        try {
+            for (int end = Notification.end(bytes, at, to); end >= 0; end = Notification.end(bytes, at, to)) {
+                heard(Notification.decode(bytes, at, end));
+                at = end;
+            }
+        } catch (MalformedException | MembershipException e) {
+            end(Outcome.WRONG_PEER, "what answers is not an election port");
+        }
+        return at;
+    }
+
+    private void heard(Notification answer) {
+        long expected = target.member().id();
+        long candidate = answer.vote().candidate();
+        List<Long> voters = answer.config().isEmpty()
+                ? List.of()
+                : Membership.parse(answer.config()).voters();
+        vote = new ProbeLink.Vote(
+                answer.state().name().toLowerCase(Locale.ROOT),
+                candidate,
+                answer.round(),
+                answer.vote().epoch(),
+                voters);
+        answeredTick = ticks;
+        Notification.Extension extension = answer.extension();
+        long speaker =
+                extension != null ? extension.own().candidate() : answer.state() == State.LEADING ? candidate : -1;
+        impostor = speaker >= 0 && speaker != expected
+                ? "node " + speaker + " answers"
+                : answer.state() == State.FOLLOWING && candidate == expected ? "one of its followers answers" : null;
+        if (extension != null) {
+            judgeVote();
+        }
+    }
+
+    private void judgeVote() {
+        end(impostor == null ? Outcome.OK : Outcome.WRONG_PEER, impostor == null ? "" : impostor);
+    }
+
+    private void greeting(String text) {
+        Matcher id = OWN_ID.matcher(text);
+        if (id.lookingAt()) {
+            boolean right = Long.parseLong(id.group(1)) == target.member().id();
+            end(right ? Outcome.OK : Outcome.WRONG_PEER, right ? "" : "node " + id.group(1) + " answers");
+        } else if (text.startsWith("Zookeeper version")
+                || text.startsWith("This ZooKeeper")
+                || text.startsWith("srvr is not")) {
+            end(Outcome.OK, "");
+        } else {
+            end(Outcome.WRONG_PEER, "what answers is not a ZooKeeper server");
+        }
+    }
+
+    @Override
+    public void closed(String reason) {
+        boolean wasOpen = link != null;
+        link = null;
+        if (vote != null) {
+            judgeVote();
+        } else if (reason.startsWith("unresolved")) {
+            end(Outcome.UNRESOLVED, reason.substring(reason.indexOf(':') + 1).strip());
+        } else if (TLS_TROUBLE.matcher(reason).find()) {
+            end(Outcome.TLS_FAILED, reason);
+        } else if (!wasOpen) {
+            boolean refused = reason.contains("refused");
+            boolean silent = reason.contains("timed out") || reason.contains("route") || reason.contains("unreachable");
+            end(refused ? Outcome.REFUSED : silent ? Outcome.TIMEOUT : Outcome.WRONG_PEER, refused ? "" : reason);
+        } else if (port == Port.QUORUM) {
+            stopWatch();
+            end(Outcome.OK, "");
+        } else {
+            end(
+                    Outcome.WRONG_PEER,
+                    "it hangs up without an answer: a proxy with nothing behind it, or a port that wants TLS or SASL");
+        }
+    }
+
+    private void stopWatch() {
+        if (rttMillis == 0) {
+            rttMillis = (System.nanoTime() - askedNanos) / 1e6;
+        }
+    }
+
+    private void end(Outcome outcome, String detail) {
+        result.complete(new Result(outcome, detail, rttMillis, openedTick >= SECOND_SYN_TICKS, vote));
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+    }
+}

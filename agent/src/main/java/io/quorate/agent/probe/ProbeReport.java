@@ -1,0 +1,20 @@
+package io.quorate.agent.probe;
+
+import java.util.List;
+
+/**
+ * One agent's row of the matrix.
+ *
+ * @param listening the address to which its own peer ports are bound; empty if that is every address
+ */
+public record ProbeReport(String listening, List<ProbeLink> links) {
+    /** GET, open; takes {@code count} and {@code timeout} in milliseconds. It probes the node's fellow members only. */
+    public static final String PATH = "/v1/probe";
+
+    public static final int DEFAULT_COUNT = 5;
+    public static final int MAX_COUNT = 20;
+    /** Long enough for a lost SYN to be sent again. */
+    public static final int DEFAULT_TIMEOUT_MILLIS = 1200;
+
+    public static final int MAX_TIMEOUT_MILLIS = 5000;
+}

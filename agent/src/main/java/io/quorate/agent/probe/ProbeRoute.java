@@ -1,0 +1,98 @@
+package io.quorate.agent.probe;
+
+import io.quorate.agent.api.NodeView;
+import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Request;
+import io.quorate.agent.http.Router;
+import io.quorate.agent.monitor.Monitor;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import io.quorate.net.Handshakes;
+import io.quorate.net.LinkOptions;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Probes this node's fellow members when asked. The caller names no address, and rounds run one at a time. */
+public final class ProbeRoute implements Router.Route {
+    /** However often it is asked, peers see a round no more often than this. */
+    private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final long QUEUE_SECONDS = 3;
+    private static final int TOO_MANY_REQUESTS = 429;
+
+    private final Monitor monitor;
+    private final Lock round = new ReentrantLock();
+    private long endedNanos = System.nanoTime() - REST_NANOS;
+
+    public ProbeRoute(Monitor monitor) {
+        this.monitor = monitor;
+    }
+
+    @Override
+    public Reply handle(Request request) throws IOException, InterruptedException, TimeoutException {
+        long count = request.number("count", ProbeReport.DEFAULT_COUNT);
+        long timeout = request.number("timeout", ProbeReport.DEFAULT_TIMEOUT_MILLIS);
+        if (count < 1 || count > ProbeReport.MAX_COUNT || timeout < 1 || timeout > ProbeReport.MAX_TIMEOUT_MILLIS) {
+            throw new HttpFailure(
+                    400,
+                    "count is from 1 to " + ProbeReport.MAX_COUNT + ", and timeout from 1 to "
+                            + ProbeReport.MAX_TIMEOUT_MILLIS);
+        }
+        if (!round.tryLock(QUEUE_SECONDS, TimeUnit.SECONDS)) {
+            throw new HttpFailure(TOO_MANY_REQUESTS, "other probes are running on this node; try again");
+        }
+        try {
+            TimeUnit.NANOSECONDS.sleep(endedNanos + REST_NANOS - System.nanoTime());
+            return Reply.json(probe((int) count, timeout));
+        } finally {
+            endedNanos = System.nanoTime();
+            round.unlock();
+        }
+    }
+
+    private ProbeReport probe(int count, long timeoutMillis)
+            throws IOException, InterruptedException, TimeoutException {
+        NodeView view = monitor.view();
+        if (view.standalone()) {
+            return new ProbeReport("", List.of());
+        }
+        Membership members = Membership.parse(view.config());
+        List<ProbeTarget> targets = new ArrayList<>();
+        for (NodeView.Peer peer : view.members()) {
+            Member member = members.member(peer.id());
+            if (member != null && peer.id() != view.id()) {
+                Endpoint client = peer.client() == null ? null : Endpoint.parse(peer.client());
+                targets.add(new ProbeTarget(
+                        member,
+                        client != null && client.wildcard() ? new Endpoint(member.host(), client.port()) : client,
+                        peer.agent() != null));
+            }
+        }
+        Handshakes handshakes = new Handshakes(monitor.server().security(), List::of, 0);
+        Probe probe = new Probe(
+                view.id(), protocol -> new LinkOptions(handshakes.dial(protocol), false, false), count, timeoutMillis);
+        return new ProbeReport(
+                listening(members.member(view.id())),
+                probe.run(targets, members.members().lastKey()));
+    }
+
+    /** A node whose own name leads it to 127.0.1.1 binds where no peer can reach it. */
+    private String listening(@Nullable Member self) {
+        if (self == null
+                || self.election().get(0).wildcard()
+                || monitor.server().config().settings().flag("quorumListenOnAllIPs", false)) {
+            return "";
+        }
+        InetSocketAddress own = new InetSocketAddress(self.host(), 0);
+        return own.isUnresolved() ? "" : own.getAddress().getHostAddress();
+    }
+}

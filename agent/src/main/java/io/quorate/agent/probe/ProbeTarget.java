@@ -1,0 +1,14 @@
+package io.quorate.agent.probe;
+
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A member to probe.
+ *
+ * @param client its plaintext client port, if that is known
+ * @param quorate whether it is known to be a Quorate node; Apache logs several warnings for each connection to a peer
+ *     port, and so gets only one
+ */
+public record ProbeTarget(Member member, @Nullable Endpoint client, boolean quorate) {}

@@ -1,0 +1,47 @@
+package io.quorate.agent.recorder;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+
+/**
+ * The times of small synced writes beside the log: at most 1,000 of 4 KiB, for at most two seconds.
+ *
+ * @param syncs as {@link Durations#encode} writes them
+ */
+public record DiskTest(String directory, String syncs) {
+    /** POST, token, with no body. */
+    public static final String PATH = "/v1/disk-test";
+
+    private static final int MAX_WRITES = 1000;
+    private static final int WRITE_BYTES = 4096;
+    private static final long MAX_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long MIN_FREE_BYTES = 256L << 20;
+
+    static DiskTest run(Path directory) throws IOException {
+        if (Files.getFileStore(directory).getUsableSpace() < MIN_FREE_BYTES) {
+            throw new IOException("less than 256 MiB is free in " + directory + ", so the disk is not tested");
+        }
+        Histogram syncs = Durations.empty();
+        Path scratch = Files.createTempFile(directory, "disk-test", ".tmp");
+        try (FileChannel file =
+                FileChannel.open(scratch, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+            // The log is preallocated too, so that its syncs need not change the file's size.
+            file.write(ByteBuffer.allocate(MAX_WRITES * WRITE_BYTES));
+            file.force(true);
+            long began = System.nanoTime();
+            for (int i = 0; i < MAX_WRITES && System.nanoTime() - began < MAX_NANOS; i++) {
+                long start = System.nanoTime();
+                file.write(ByteBuffer.allocate(WRITE_BYTES).putLong(0, start), (long) i * WRITE_BYTES);
+                file.force(false);
+                syncs.recordValue(Durations.clamp((System.nanoTime() - start) / 1000));
+            }
+        }
+        return new DiskTest(directory.toString(), Durations.encode(syncs));
+    }
+}

@@ -1,0 +1,67 @@
+package io.quorate.agent.recorder;
+
+import java.util.Locale;
+
+/** What an {@link Event} reports. Recordings store the names, so a name is never reused. */
+public enum EventKind {
+    STARTED,
+    /** The node was asked to stop, and did. */
+    STOPPED,
+    /** The node ended without being asked to; the time is its last sign of life. */
+    CRASHED,
+    /** An error that the node cannot go on after. */
+    FATAL,
+    OUT_OF_MEMORY,
+
+    LOOKING,
+    VOTED,
+    /** An election ended here with the peer as winner, who has yet to gather a quorum. */
+    ELECTION_ENDED,
+    /** This node serves as leader of the epoch. */
+    LEADER_ELECTED,
+    FOLLOWING,
+    OBSERVING,
+    WAITING,
+    /** A leader gave up because too few voters were with it. */
+    QUORUM_LOST,
+    HANDED_OVER,
+    ZXID_ROLLOVER,
+    MEMBERSHIP_CHANGED,
+    CONFIG_MISMATCH,
+
+    /** Seen at both ends. The detail is the mode: DIFF, TRUNC or SNAP. */
+    SYNC_STARTED,
+    SYNC_FINISHED,
+    SYNC_TIMED_OUT,
+
+    /** The quorum link to the peer was closed or reset. */
+    LINK_LOST,
+    /** The quorum link to the peer was given up after syncLimit of silence. */
+    LINK_SILENT,
+    /** The peer was dropped for not acknowledging proposals. */
+    ACKS_LATE,
+    ELECTION_DIAL_FAILED,
+    /** This node connected to the peer's election port, or had a vote from it. */
+    PEER_CONTACT,
+
+    /** Its bytes are the heap in use afterwards. */
+    GC_PAUSE,
+    /** The process did not run, and not because of a collection. */
+    STALL,
+    /** A log holds nothing for this long. */
+    LOG_GAP,
+    SLOW_FSYNC,
+    /** A sync has been in progress for this long and has not returned. */
+    DISK_STALLED,
+    DISK_FULL,
+
+    SESSIONS_EXPIRED,
+    CONNECTIONS_REFUSED,
+    /** Clients connected at an unusual rate. */
+    CONNECTION_SURGE;
+
+    /** The public spelling, such as {@code leader-elected}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

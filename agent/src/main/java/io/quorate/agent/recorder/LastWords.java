@@ -1,0 +1,132 @@
+package io.quorate.agent.recorder;
+
+import io.quorate.agent.api.ApiJson;
+import io.quorate.agent.api.NodeView;
+import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Router;
+import io.quorate.agent.monitor.Monitor;
+import io.quorate.membership.Endpoint;
+import io.quorate.replica.ReplicaEvent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * A node that fails takes its agent with it, and a full disk may keep it from saving why. So it stays for a moment,
+ * and the peers whose links it closed ask it and keep the answer.
+ */
+public final class LastWords {
+    private static final String PATH = "/v1/recorder/last-words";
+    private static final int LINGER_MILLIS = 2000;
+    /** For the reply to leave, and for the other peers to ask. */
+    private static final int AFTER_ASKED_MILLIS = 200;
+
+    private static final int MAX_REPLY_BYTES = 4096;
+    private static final Set<EventKind> FAILURES =
+            EnumSet.of(EventKind.DISK_FULL, EventKind.OUT_OF_MEMORY, EventKind.FATAL);
+
+    private final Recorder recorder;
+    private final Monitor monitor;
+    private final CountDownLatch asked = new CountDownLatch(1);
+    private final Set<Long> asking = ConcurrentHashMap.newKeySet();
+
+    public LastWords(Recorder recorder, Monitor monitor) {
+        this.recorder = recorder;
+        this.monitor = monitor;
+    }
+
+    /** The message of a broken invariant may name a znode, so only its type is told. */
+    static Event of(Throwable failure) {
+        String text = failure instanceof IOException
+                ? String.valueOf(failure.getMessage())
+                : failure.getClass().getSimpleName();
+        EventKind kind = text.contains("No space left") || text.contains("quota exceeded")
+                ? EventKind.DISK_FULL
+                : failure instanceof OutOfMemoryError ? EventKind.OUT_OF_MEMORY : EventKind.FATAL;
+        return Event.of(System.currentTimeMillis(), kind, text);
+    }
+
+    public void addTo(Router router) {
+        router.get(PATH, Router.Access.OPEN, request -> {
+            // The links close just before the server is known to have ended.
+            monitor.server()
+                    .ended()
+                    .handle((done, failure) -> true)
+                    .completeOnTimeout(false, AFTER_ASKED_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+            Event words = recorder.lastWords();
+            if (words == null) {
+                throw new HttpFailure(HttpURLConnection.HTTP_NOT_FOUND, "this node has not failed");
+            }
+            asked.countDown();
+            return Reply.json(words);
+        });
+    }
+
+    /** On the replica thread. */
+    public void heard(ReplicaEvent event) {
+        Long peer = event.peer();
+        if (event.kind() == ReplicaEvent.Kind.LINK_LOST && peer != null && asking.add(peer)) {
+            long lostMillis = System.currentTimeMillis();
+            Thread thread = new Thread(() -> ask(peer, lostMillis), "last-words");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void ask(long id, long lostMillis) {
+        try {
+            for (NodeView.Peer peer : monitor.view().members()) {
+                if (peer.id() == id && peer.agent() != null) {
+                    Endpoint agent = Endpoint.parse(peer.agent());
+                    Event words = fetch(agent.wildcard() ? new Endpoint(peer.host(), agent.port()) : agent);
+                    if (FAILURES.contains(words.kind())) {
+                        recorder.add(Event.of(lostMillis, words.kind(), String.valueOf(words.detail()))
+                                .withPeer(id));
+                    }
+                }
+            }
+        } catch (IOException | TimeoutException | RuntimeException e) {
+            // Most links are lost to a node that is well, or that is gone without a word.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            asking.remove(id);
+        }
+    }
+
+    private static Event fetch(Endpoint agent) throws IOException {
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create("http://" + agent + PATH).toURL().openConnection(Proxy.NO_PROXY);
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(LINGER_MILLIS);
+        connection.setReadTimeout(LINGER_MILLIS);
+        try (InputStream body = connection.getInputStream()) {
+            return ApiJson.read(body.readNBytes(MAX_REPLY_BYTES), Event.class);
+        } finally {
+            connection.disconnect();
+        }
+    }
+
+    /** Returns at once unless this node has failed and has peers. */
+    public void linger() {
+        try {
+            if (recorder.lastWords() != null
+                    && !monitor.server().config().standalone()
+                    && asked.await(LINGER_MILLIS, TimeUnit.MILLISECONDS)) {
+                Thread.sleep(AFTER_ASKED_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

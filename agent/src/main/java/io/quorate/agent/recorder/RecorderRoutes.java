@@ -1,0 +1,62 @@
+package io.quorate.agent.recorder;
+
+import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.Reply;
+import io.quorate.agent.http.Router;
+import io.quorate.agent.http.Router.Access;
+import io.quorate.client.ClientService;
+import io.quorate.server.Server;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** What {@code doctor} and {@code diag} ask of an agent. */
+public final class RecorderRoutes {
+    private static final long QUESTION_SECONDS = 3;
+    private static final int TOO_MANY_REQUESTS = 429;
+
+    private final Recorder recorder;
+    private final Server server;
+    private final Semaphore diskTest = new Semaphore(1);
+
+    public RecorderRoutes(Recorder recorder, Server server) {
+        this.recorder = recorder;
+        this.server = server;
+    }
+
+    public void addTo(Router router) {
+        router.get(
+                Recording.PATH,
+                Access.OPEN,
+                request -> Reply.json(recorder.recording(Math.max(0, request.number("back", Long.MAX_VALUE / 2)))));
+        router.get(ClientGroup.PATH, Access.TOKEN, request -> Reply.json(clients()));
+        router.post(DiskTest.PATH, request -> Reply.json(testDisk()));
+    }
+
+    private ClientGroup.Listing clients() throws InterruptedException, ExecutionException, TimeoutException {
+        List<ClientGroup> each =
+                server.askClients(ClientService::connections).get(QUESTION_SECONDS, TimeUnit.SECONDS).stream()
+                        .map(connection -> new ClientGroup(
+                                connection.address().getHostString(),
+                                1,
+                                connection.traffic().packetsReceived(),
+                                (long) connection.watches(),
+                                connection.session() == 0 ? 0 : connection.timeoutMillis()))
+                        .toList();
+        return new ClientGroup.Listing(ClientGroup.byAddress(each));
+    }
+
+    private DiskTest testDisk() throws IOException {
+        if (!diskTest.tryAcquire()) {
+            throw new HttpFailure(TOO_MANY_REQUESTS, "a disk test is still running on this node");
+        }
+        try {
+            return DiskTest.run(server.config().dataLogDir());
+        } finally {
+            diskTest.release();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.quorate.cli.doctor;
+
+import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.live.LiveEvidence;
+import io.quorate.cli.doctor.logs.LogFolders;
+import io.quorate.cli.doctor.report.Bundle;
+import io.quorate.cli.output.CliException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where evidence comes from. */
+public final class Source {
+    private static final Duration LIVE_PERIOD = Duration.ofHours(1);
+    private static final Duration LONGEST_PERIOD = Duration.ofDays(36_500);
+
+    @Option(
+            names = "--from",
+            paramLabel = "DIR",
+            description = "Read a bundle, or a folder with a folder of logs for each node.")
+    private @Nullable Path from;
+
+    @Option(
+            names = "--since",
+            paramLabel = "DURATION",
+            description = "Look this far back. Default: 1h live, everything in files.")
+    private @Nullable Duration since;
+
+    /** On a live cluster only a {@code thorough} look probes the ports, and makes do without the members. */
+    public Evidence gather(Invocation invocation, boolean thorough) throws IOException, InterruptedException {
+        Duration back = since != null && since.compareTo(LONGEST_PERIOD) > 0 ? LONGEST_PERIOD : since;
+        if (from == null) {
+            Cluster cluster = Cluster.of(invocation);
+            return LiveEvidence.gather(
+                    cluster,
+                    thorough ? cluster.observe() : cluster.observeMembers(),
+                    back == null ? LIVE_PERIOD : back,
+                    thorough);
+        }
+        if (!Files.exists(from)) {
+            throw CliException.usage("--from: " + from + " does not exist");
+        }
+        Evidence bundled = Bundle.read(from);
+        Evidence evidence = bundled != null ? bundled : LogFolders.read(from);
+        return back == null ? evidence : evidence.since(evidence.endMillis() - back.toMillis());
+    }
+
+    public boolean live() {
+        return from == null;
+    }
+}

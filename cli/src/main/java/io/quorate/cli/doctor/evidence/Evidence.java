@@ -1,0 +1,27 @@
+package io.quorate.cli.doctor.evidence;
+
+import io.quorate.agent.probe.ProbeLink;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the rules may look at.
+ *
+ * @param sinceMillis trouble that was over before this is not reported
+ * @param endMillis when a live cluster was asked, or the last moment in the logs
+ * @param maintenance the node that a planned operation has stopped
+ * @param unseen in words, what could not be seen and how to make it visible
+ */
+public record Evidence(
+        boolean live,
+        long sinceMillis,
+        long endMillis,
+        List<NodeEvidence> nodes,
+        List<ProbeLink> links,
+        @Nullable Long maintenance,
+        List<String> unseen) {
+
+    public Evidence since(long millis) {
+        return new Evidence(live, millis, endMillis, nodes, links, maintenance, unseen);
+    }
+}

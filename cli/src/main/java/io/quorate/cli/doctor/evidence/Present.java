@@ -1,0 +1,49 @@
+package io.quorate.cli.doctor.evidence;
+
+import io.quorate.agent.recorder.ClientGroup;
+import io.quorate.agent.recorder.Vitals;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node at the moment it was asked.
+ *
+ * @param reason what it waits for, or why it could not be asked
+ * @param clients its connections by client address; empty if it does not tell
+ * @param counters Apache's {@code mntr} figures without their prefix, for a node that has no recorder
+ */
+public record Present(
+        String address,
+        State state,
+        String reason,
+        @Nullable Long leader,
+        long zxid,
+        Vitals vitals,
+        List<ClientGroup> clients,
+        Map<String, Long> counters) {
+
+    /** A role, or the way in which asking failed. */
+    public enum State {
+        LEADING,
+        FOLLOWING,
+        OBSERVING,
+        /** It has a leader and is taking over its history. */
+        SYNCING,
+        LOOKING,
+        /** Its host says that nothing listens. */
+        DOWN,
+        /** Its host accepts connections, but the process does not answer. */
+        MUTE,
+        /** Nothing comes back from its host. */
+        UNREACHABLE;
+
+        public boolean serving() {
+            return this == LEADING || this == FOLLOWING || this == OBSERVING;
+        }
+
+        public boolean answered() {
+            return serving() || this == SYNCING || this == LOOKING;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.quorate.cli.doctor.live;
+
+import io.quorate.agent.probe.ProbeLink;
+import io.quorate.agent.recorder.ClientGroup;
+import io.quorate.agent.recorder.Recording;
+import io.quorate.agent.recorder.Vitals;
+import io.quorate.cli.cluster.AgentClient;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Present;
+import io.quorate.cli.doctor.evidence.Present.State;
+import io.quorate.cli.doctor.evidence.Recorded;
+import io.quorate.cli.doctor.evidence.Shareable;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Membership;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The questions put to one node. They all leave when it is made. */
+final class Interview {
+    private static final Duration PATIENCE = Duration.ofSeconds(4);
+    private static final int KNOCK_MILLIS = 700;
+    private static final long SKEW_TOLERANCE_MILLIS = 50;
+    private static final List<String> COUNTERS = List.of(
+            "max_fsynctime",
+            "avg_fsynctime",
+            "cnt_fsynctime",
+            "max_jvm_pause_time_ms",
+            "cnt_jvm_pause_time_ms",
+            "uptime");
+
+    /** A recording, and by how much the node's clock is certainly ahead of this host's. */
+    private record Timed(Recording recording, long aheadMillis) {}
+
+    private final long id;
+    private final NodeReport report;
+    private final @Nullable Asked<Timed> recording;
+    private final @Nullable Asked<Map<String, String>> settings;
+    private final @Nullable Asked<List<ClientGroup>> clients;
+    private final @Nullable Asked<Boolean> accepts;
+
+    /** {@code id} is the member whose place the node has, which need not be the id that it gives. */
+    Interview(Cluster cluster, long id, NodeReport report, Duration back, boolean thorough) {
+        this.id = id;
+        this.report = report;
+        String of = " of node " + id;
+        Endpoint address = report.address();
+        recording = report.hasAgent() ? new Asked<>("the recording" + of, PATIENCE, () -> fetch(cluster, back)) : null;
+        settings = report.serving() && !report.hasAgent()
+                ? new Asked<>(
+                        "the settings" + of,
+                        PATIENCE,
+                        () -> cluster.node(report).settings())
+                : null;
+        clients = thorough && report.serving()
+                ? new Asked<>("the clients" + of, PATIENCE, () -> ClientCensus.of(cluster, report, false))
+                : null;
+        accepts = !report.reachable() && address != null
+                ? new Asked<>("the client port" + of, PATIENCE, () -> knock(address))
+                : null;
+    }
+
+    private Timed fetch(Cluster cluster, Duration back) throws IOException, InterruptedException {
+        AgentClient agent = Objects.requireNonNull(cluster.agent(report));
+        long sent = System.currentTimeMillis();
+        Recording answer = agent.get(Recording.PATH + "?back=" + back.toMillis(), Recording.class, PATIENCE);
+        long received = System.currentTimeMillis();
+        // The node read its clock at some time between the two.
+        long ahead = answer.nowMillis() - Math.max(sent, Math.min(received, answer.nowMillis()));
+        return new Timed(answer, Math.abs(ahead) > SKEW_TOLERANCE_MILLIS ? ahead : 0);
+    }
+
+    /** The kernel accepts connections for a frozen process, but not for a host that is gone. */
+    private static boolean knock(Endpoint address) {
+        try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+            socket.connect(new InetSocketAddress(address.host(), address.port()), KNOCK_MILLIS);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    NodeEvidence finish(List<ProbeLink> links, List<String> unseen) throws InterruptedException {
+        Timed timed = recording == null ? null : recording.await(unseen);
+        Recording recorded = timed == null ? null : timed.recording();
+        Map<String, String> known =
+                recorded != null ? recorded.settings() : settings == null ? null : settings.await(unseen);
+        List<ClientGroup> groups = clients == null ? null : clients.await(unseen);
+        ProbeLink.Vote vote = links.stream()
+                .filter(link -> link.to() == id && link.result() == ProbeLink.Outcome.OK)
+                .map(ProbeLink::vote)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        Present present = new Present(
+                report.address() == null
+                        ? "an unknown address"
+                        : report.address().toString(),
+                state(vote, links, accepts != null && Boolean.TRUE.equals(accepts.await(new ArrayList<>()))),
+                Objects.requireNonNullElse(report.problem(), ""),
+                report.view() == null ? null : report.view().leader(),
+                Objects.requireNonNullElse(report.zxid(), 0L),
+                recorded != null
+                        ? recorded.vitals()
+                        : new Vitals(null, null, 0, report.metric("approximate_data_size"), List.of()),
+                groups == null ? List.of() : groups,
+                recorded != null ? Map.of() : counters());
+        Membership members = report.membership();
+        NodeEvidence node = new NodeEvidence(
+                id,
+                report.reachable() && (members == null || !members.members().isEmpty())
+                        ? Long.valueOf(report.id())
+                        : null,
+                Shareable.settings(known == null ? Map.of() : known),
+                members != null && !members.members().isEmpty() ? members.text() : null,
+                recorded == null ? History.NONE : Recorded.history(recorded),
+                recorded == null ? List.of() : recorded.events(),
+                recorded == null ? List.of() : recorded.samples(),
+                0,
+                present);
+        return timed == null ? node : node.corrected(timed.aheadMillis());
+    }
+
+    private State state(ProbeLink.@Nullable Vote vote, List<ProbeLink> links, boolean accepted) {
+        if (report.serving()) {
+            return State.valueOf(report.state().name());
+        }
+        if (report.reachable()) {
+            boolean settled = report.view() != null
+                    ? !report.view().state().equals("looking")
+                    : vote != null && !vote.state().equals("looking");
+            return settled ? State.SYNCING : State.LOOKING;
+        }
+        String problem = String.valueOf(report.problem());
+        if (accepted && problem.contains("no answer")) {
+            return State.MUTE;
+        }
+        if (vote != null) {
+            return State.valueOf(vote.state().toUpperCase(Locale.ROOT));
+        }
+        boolean refused = problem.contains("refused")
+                || links.stream()
+                        .anyMatch(link -> link.to() == id
+                                && link.port() == ProbeLink.Port.ELECTION
+                                && link.result() == ProbeLink.Outcome.REFUSED);
+        return refused ? State.DOWN : State.UNREACHABLE;
+    }
+
+    private Map<String, Long> counters() {
+        Map<String, Long> counters = new TreeMap<>();
+        for (String key : COUNTERS) {
+            String value = report.metrics().getOrDefault(key, "");
+            if (value.matches("\\d{1,15}(\\.\\d+)?")) {
+                counters.put(key, Math.round(Double.parseDouble(value)));
+            }
+        }
+        return counters;
+    }
+}

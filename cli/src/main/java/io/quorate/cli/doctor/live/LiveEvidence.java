@@ -1,0 +1,100 @@
+package io.quorate.cli.doctor.live;
+
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Recorded;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.plan.ClusterLock;
+import io.quorate.cli.plan.Stop;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a running cluster, with or without a quorum. */
+public final class LiveEvidence {
+    private static final Duration LOCK_PATIENCE = Duration.ofMillis(1500);
+
+    private LiveEvidence() {}
+
+    /** Only a {@code thorough} look probes the ports and lists the clients. */
+    public static Evidence gather(Cluster cluster, ClusterView view, Duration back, boolean thorough)
+            throws InterruptedException {
+        List<String> unseen = new ArrayList<>();
+        List<NodeReport> strangers = new ArrayList<>(view.outsiders());
+        List<Interview> interviews = new ArrayList<>();
+        for (NodeReport member : view.nodes()) {
+            NodeReport usurper = usurper(view, member, strangers);
+            strangers.remove(usurper);
+            interviews.add(new Interview(cluster, member.id(), usurper == null ? member : usurper, back, thorough));
+        }
+        boolean someoneOut = view.nodes().stream().anyMatch(node -> !node.serving());
+        Asked<Long> planned = thorough && someoneOut && view.health() != ClusterView.Health.UNAVAILABLE
+                ? new Asked<>("planned stops", LOCK_PATIENCE, () -> plannedStop(cluster, view))
+                : null;
+        Matrix matrix = thorough ? Matrix.measure(cluster, view) : new Matrix(List.of(), List.of());
+        List<NodeEvidence> nodes = new ArrayList<>();
+        for (Interview interview : interviews) {
+            nodes.add(interview.finish(matrix.links(), unseen));
+        }
+        List<Long> unrecorded = view.nodes().stream()
+                .filter(node -> node.reachable() && !node.hasAgent())
+                .map(NodeReport::id)
+                .toList();
+        if (!unrecorded.isEmpty()) {
+            unseen.add("the past of " + Wording.nodes(unrecorded)
+                    + " (elections, pauses, lost links, disk space), for want of a"
+                    + " flight recorder: copy the server logs, GC logs and zoo.cfg, and use --from");
+        }
+        unseen.addAll(matrix.unseen());
+        for (NodeReport stranger : strangers) {
+            unseen.add("which member, if any, is at " + stranger.address()
+                    + (stranger.problem() == null ? "" : ": " + stranger.problem()));
+        }
+        Long stopped = planned == null ? null : planned.await(new ArrayList<>());
+        long now = System.currentTimeMillis();
+        return new Evidence(
+                true, now - back.toMillis(), now, Recorded.withLastWords(nodes), matrix.links(), stopped, unseen);
+    }
+
+    /** The node that a rolling operation has noted as being stopped, while it is not yet overdue. */
+    private static @Nullable Long plannedStop(Cluster cluster, ClusterView view)
+            throws IOException, InterruptedException {
+        try (ClusterLock lock = new ClusterLock(cluster.sessionTarget(view))) {
+            Stop stop = lock.stop();
+            return stop != null && stop.dueMillis() > System.currentTimeMillis() ? Long.valueOf(stop.node()) : null;
+        }
+    }
+
+    /** A server that runs in a member's place, but under another id or alone. */
+    private static @Nullable NodeReport usurper(ClusterView view, NodeReport member, List<NodeReport> strangers) {
+        List<NodeReport> candidates = strangers.stream()
+                .filter(stranger -> stranger.reachable() && stranger.id() != NodeReport.UNIDENTIFIED)
+                .toList();
+        if (member.reachable() || candidates.isEmpty()) {
+            return null;
+        }
+        var line = view.membership().member(member.id());
+        for (NodeReport stranger : candidates) {
+            var address = stranger.address();
+            if (address != null
+                    && line != null
+                    && line.client() != null
+                    && line.client().port() == address.port()
+                    && (address.host().equals(line.host())
+                            || address.host().equals(line.client().host()))) {
+                return stranger;
+            }
+        }
+        boolean onlyVacancy = member.address() == null
+                && view.nodes().stream().filter(node -> !node.reachable()).count() == 1;
+        NodeReport first = candidates.get(0);
+        boolean misplaced = view.find(first.id()) != null
+                || (first.membership() != null && first.membership().members().isEmpty());
+        return onlyVacancy && candidates.size() == 1 && misplaced ? first : null;
+    }
+}

@@ -1,0 +1,110 @@
+package io.quorate.cli.doctor.live;
+
+import io.quorate.agent.probe.Probe;
+import io.quorate.agent.probe.ProbeLink;
+import io.quorate.agent.probe.ProbeLink.Outcome;
+import io.quorate.agent.probe.ProbeLink.Port;
+import io.quorate.agent.probe.ProbeReport;
+import io.quorate.agent.probe.ProbeTarget;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Probes from every agent to every other member, or from this host if no node has an agent. */
+public record Matrix(List<ProbeLink> links, List<String> unseen) {
+    /** For an agent to start its round, and for the last attempt to begin. */
+    private static final Duration OVERHEAD = Duration.ofSeconds(3);
+
+    public static Matrix measure(Cluster cluster, ClusterView view) throws InterruptedException {
+        return measure(cluster, view, ProbeReport.DEFAULT_COUNT, ProbeReport.DEFAULT_TIMEOUT_MILLIS);
+    }
+
+    public static Matrix measure(Cluster cluster, ClusterView view, int count, long timeoutMillis)
+            throws InterruptedException {
+        List<String> unseen = new ArrayList<>();
+        if (view.standalone() || view.nodes().isEmpty()) {
+            return new Matrix(List.of(), unseen);
+        }
+        Duration patience = OVERHEAD.plusMillis(timeoutMillis);
+        String path = ProbeReport.PATH + "?count=" + count + "&timeout=" + timeoutMillis;
+        Map<Long, Asked<ProbeReport>> rows = new TreeMap<>();
+        for (NodeReport node : view.nodes()) {
+            if (node.hasAgent()) {
+                rows.put(
+                        node.id(),
+                        new Asked<>(
+                                "probes from node " + node.id(),
+                                patience,
+                                () -> Objects.requireNonNull(cluster.agent(node))
+                                        .get(path, ProbeReport.class, patience)));
+            }
+        }
+        List<ProbeLink> links = new ArrayList<>();
+        Map<Long, String> listening = new HashMap<>();
+        for (Map.Entry<Long, Asked<ProbeReport>> row : rows.entrySet()) {
+            ProbeReport report = row.getValue().await(unseen);
+            if (report != null) {
+                links.addAll(report.links());
+                listening.put(row.getKey(), report.listening());
+            }
+        }
+        if (listening.isEmpty()) {
+            Probe probe = new Probe(null, protocol -> Probe.PLAIN, count, timeoutMillis);
+            List<ProbeLink> own = new Asked<>(
+                            "probes from this host",
+                            patience,
+                            () -> probe.run(
+                                    targets(cluster, view),
+                                    view.membership().members().lastKey()))
+                    .await(unseen);
+            links.addAll(own == null ? List.of() : own);
+        }
+        List<Long> agentless = view.nodes().stream()
+                .filter(node -> node.reachable() && !node.hasAgent())
+                .map(NodeReport::id)
+                .toList();
+        if (!agentless.isEmpty()) {
+            unseen.add("what " + Wording.nodes(agentless)
+                    + " can reach: without an agent, run `quorate probe` on each host");
+        }
+        return new Matrix(
+                links.stream().map(link -> withBinding(link, listening)).toList(), unseen);
+    }
+
+    private static ProbeLink withBinding(ProbeLink link, Map<Long, String> listening) {
+        String bound = listening.getOrDefault(link.to(), "");
+        return link.result() == Outcome.REFUSED && link.port() != Port.CLIENT && !bound.isEmpty()
+                ? link.explained(link.expected(), link.detail() + "; node " + link.to() + " listens on " + bound)
+                : link;
+    }
+
+    private static List<ProbeTarget> targets(Cluster cluster, ClusterView view) {
+        List<ProbeTarget> targets = new ArrayList<>();
+        for (Member member : view.membership().members().values()) {
+            NodeReport node = view.node(member.id());
+            String host = view.host(member.id());
+            Member reachable = new Member(
+                    member.id(), at(host, member.quorum()), at(host, member.election()), member.observer(), null);
+            targets.add(
+                    new ProbeTarget(reachable, cluster.target().tls() ? null : node.address(), node.view() != null));
+        }
+        return targets;
+    }
+
+    /** A node often lists itself as 0.0.0.0. */
+    private static List<Endpoint> at(String host, List<Endpoint> listed) {
+        return listed.stream()
+                .map(each -> each.wildcard() ? new Endpoint(host, each.port()) : each)
+                .toList();
+    }
+}

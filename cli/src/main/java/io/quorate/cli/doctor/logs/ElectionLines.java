@@ -1,0 +1,96 @@
+package io.quorate.cli.doctor.logs;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the votes in a log, because Apache does not write down whom a follower follows. */
+final class ElectionLines {
+    private static final String HEX = "0x(\\p{XDigit}{1,16})";
+    private static final String ID = "(-?\\d{1,18})";
+    private static final Pattern SINCE_3_6 = Pattern.compile("Notification: my state:(\\w+); n\\.sid:" + ID
+            + ", n\\.state:(\\w+), n\\.leader:" + ID + ", n\\.round:" + HEX + ", n\\.peerEpoch:" + HEX + ", n\\.zxid:"
+            + HEX);
+    private static final Pattern UNTIL_3_5 = Pattern.compile(
+            "Notification: (?:\\w+ \\(message format version\\), )?"
+                    + ID + " \\(n\\.leader\\), " + HEX + " \\(n\\.zxid\\), " + HEX
+                    + " \\(n\\.round\\), (\\w+) \\(n\\.state\\), "
+                    + ID + " \\(n\\.sid\\), " + HEX + " \\(n\\.peerEPoch\\),? (\\w+)",
+            Pattern.CASE_INSENSITIVE);
+    private static final long CONTACT_EVERY_MILLIS = 500;
+    private static final int MAX_PEERS = 256;
+
+    private final Consumer<Event> events;
+    private final Map<Long, Long> lastContact = new HashMap<>();
+    /** Round, epoch, zxid and candidate: the order in which votes are ranked. */
+    private long @Nullable [] best;
+
+    private @Nullable Long established;
+
+    ElectionLines(Consumer<Event> events) {
+        this.events = events;
+    }
+
+    void begin() {
+        best = null;
+        established = null;
+        lastContact.clear();
+    }
+
+    @Nullable
+    Long winner() {
+        return established != null ? established : best == null ? null : Long.valueOf(best[3]);
+    }
+
+    void notification(LogLine line) {
+        Matcher vote = SINCE_3_6
+                .matcher(line.text())
+                .region(line.messageAt(), line.text().length());
+        if (vote.lookingAt()) {
+            heard(line, vote.group(2), vote.group(3), rank(vote, 5, 6, 7, 4));
+        } else if (vote.usePattern(UNTIL_3_5).lookingAt()) {
+            heard(line, vote.group(5), vote.group(4), rank(vote, 3, 6, 2, 1));
+        }
+    }
+
+    private static long[] rank(Matcher vote, int round, int epoch, int zxid, int candidate) {
+        return new long[] {
+            Long.parseUnsignedLong(vote.group(round), 16),
+            Long.parseUnsignedLong(vote.group(epoch), 16),
+            Long.parseUnsignedLong(vote.group(zxid), 16),
+            Long.parseLong(vote.group(candidate))
+        };
+    }
+
+    private void heard(LogLine line, String senderText, String state, long[] rank) {
+        long sender = Long.parseLong(senderText);
+        contact(line, sender, "had a vote from it");
+        if (state.equals("LEADING")) {
+            established = sender;
+        } else if (state.equals("LOOKING")) {
+            if (established != null && established == sender) {
+                established = null;
+            }
+            if (best == null || Arrays.compare(rank, best) > 0) {
+                best = rank;
+            }
+        }
+    }
+
+    void contact(LogLine line, @Nullable Long peer, String how) {
+        if (peer == null) {
+            return;
+        }
+        Long before = lastContact.get(peer);
+        if (before == null ? lastContact.size() < MAX_PEERS : line.millis() - before >= CONTACT_EVERY_MILLIS) {
+            lastContact.put(peer, line.millis());
+            events.accept(Event.of(line.millis(), EventKind.PEER_CONTACT, how).withPeer(peer));
+        }
+    }
+}

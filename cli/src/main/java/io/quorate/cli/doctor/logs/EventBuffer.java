@@ -1,0 +1,54 @@
+package io.quorate.cli.doctor.logs;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Keeps the earliest and the latest events of each kind. A node in a retry loop then pushes out neither the start of
+ * its trouble nor anything of another kind.
+ */
+final class EventBuffer {
+    static final int EARLIEST_PER_KIND = 1000;
+    static final int LATEST_PER_KIND = 4000;
+
+    private record Numbered(long number, Event event) {}
+
+    private final List<Numbered> earliest = new ArrayList<>();
+    private final Map<EventKind, ArrayDeque<Numbered>> latest = new EnumMap<>(EventKind.class);
+    private final Map<EventKind, Long> seen = new EnumMap<>(EventKind.class);
+    private long added;
+    private long dropped;
+
+    void add(Event event) {
+        Numbered numbered = new Numbered(added++, event);
+        if (seen.merge(event.kind(), 1L, Long::sum) <= EARLIEST_PER_KIND) {
+            earliest.add(numbered);
+            return;
+        }
+        ArrayDeque<Numbered> queue = latest.computeIfAbsent(event.kind(), kind -> new ArrayDeque<>());
+        queue.addLast(numbered);
+        if (queue.size() > LATEST_PER_KIND) {
+            queue.removeFirst();
+            dropped++;
+        }
+    }
+
+    long dropped() {
+        return dropped;
+    }
+
+    /** In order of time, and of arrival within a millisecond. */
+    List<Event> events() {
+        List<Numbered> all = new ArrayList<>(earliest);
+        latest.values().forEach(all::addAll);
+        all.sort(Comparator.comparingLong((Numbered each) -> each.event().timeMillis())
+                .thenComparingLong(Numbered::number));
+        return all.stream().map(Numbered::event).toList();
+    }
+}

@@ -1,0 +1,110 @@
+package io.quorate.cli.doctor.logs;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.wire.Zxid;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a leader logs about itself and its learners. Most lines name a learner only by the thread that wrote them. */
+final class LeaderLines {
+    private static final int MAX_LEARNERS = 1024;
+    private static final long DROP_WITHIN_MILLIS = 1000;
+
+    private final Consumer<Event> events;
+    private final Map<String, Long> learners = new HashMap<>();
+    private long offeredZxid;
+    private int lateLearners;
+    private long lateMillis;
+
+    LeaderLines(Consumer<Event> events) {
+        this.events = events;
+    }
+
+    /** Returns whether the line was one of a leader's. */
+    boolean read(LogLine line, Failure failure) {
+        if (line.says("Follower sid:")) {
+            introduce(line);
+        } else if (line.says("Synchronizing with ")) {
+            offeredZxid = Objects.requireNonNullElse(line.hexAfter("maxCommittedLog=0x"), 0L);
+        } else if (line.says("Sending DIFF")) {
+            sync(line, "DIFF", line.hexAfter("zxid=0x"));
+        } else if (line.says("Sending TRUNC")) {
+            sync(line, "TRUNC", line.hexAfter("zxidToSend=0x"));
+        } else if (line.says("Sending snapshot last zxid")) {
+            sync(line, "SNAP", line.hexAfter("zxid of db as 0x"));
+        } else if (line.says("Have quorum of supporters")) {
+            long zxid = Objects.requireNonNullElse(line.hexAfter("zxid: 0x"), 0L);
+            events.accept(Event.of(line.millis(), EventKind.LEADER_ELECTED, "").withHistory(Zxid.epoch(zxid), zxid));
+        } else if (line.says("Closing connection to peer due to transaction timeout")) {
+            lateLearners = Math.abs(line.millis() - lateMillis) > DROP_WITHIN_MILLIS ? 1 : lateLearners + 1;
+            lateMillis = line.millis();
+        } else if (line.says("Unexpected exception in LearnerHandler")
+                || line.says("Unexpected exception causing shutdown while sock")) {
+            linkEnded(line, failure);
+        } else if (line.says("******* GOODBYE")) {
+            goodbye(line);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void introduce(LogLine line) {
+        Long id = line.numberAfter("sid:");
+        if (learners.size() >= MAX_LEARNERS) {
+            learners.clear();
+        }
+        if (id != null) {
+            learners.put(line.learnerThread(), id);
+        }
+    }
+
+    private void sync(LogLine line, String mode, @Nullable Long zxid) {
+        Long named = line.numberAfter("peer sid:");
+        Long learner = named != null ? named : learners.get(line.learnerThread());
+        events.accept(Event.of(line.millis(), EventKind.SYNC_STARTED, mode)
+                .withPeer(learner)
+                .withHistory(0, zxid != null ? zxid : offeredZxid));
+    }
+
+    private void linkEnded(LogLine line, Failure failure) {
+        if (failure == Failure.CLOSED_HERE) {
+            dropped(line);
+        } else if (failure == Failure.READ_TIMEOUT) {
+            report(line, EventKind.LINK_SILENT, failure.words);
+        } else if (failure == Failure.CLOSED_THERE || failure == Failure.RESET) {
+            report(line, EventKind.LINK_LOST, failure.words);
+        }
+    }
+
+    private void goodbye(LogLine line) {
+        if (!line.learnerThread().isEmpty()) {
+            dropped(line);
+        }
+    }
+
+    /** The line that gives the reason for a drop does not say who was dropped; that learner's thread ends next. */
+    private void dropped(LogLine line) {
+        boolean known = learners.containsKey(line.learnerThread());
+        if (known && lateLearners > 0 && Math.abs(line.millis() - lateMillis) <= DROP_WITHIN_MILLIS) {
+            lateLearners--;
+            report(line, EventKind.ACKS_LATE, "no acknowledgement within syncLimit");
+        }
+        if (!line.learnerThread().isEmpty()) {
+            learners.remove(line.learnerThread());
+        }
+    }
+
+    /** A connection that never gave an id is a port check and no member. */
+    private void report(LogLine line, EventKind kind, String detail) {
+        String thread = line.learnerThread();
+        Long learner = thread.isEmpty() ? null : learners.remove(thread);
+        if (learner != null || thread.isEmpty()) {
+            events.accept(Event.of(line.millis(), kind, detail).withPeer(learner));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.quorate.cli.doctor.logs;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.cli.cluster.Background;
+import io.quorate.cli.doctor.evidence.ClockSkew;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Recorded;
+import io.quorate.cli.doctor.evidence.Span;
+import io.quorate.cli.output.CliException;
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Future;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a folder that has a folder for each node. */
+public final class LogFolders {
+    private static final int MAX_NODES = 64;
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+    private static final Duration NO_LIMIT = Duration.ofDays(1);
+
+    private LogFolders() {}
+
+    public static Evidence read(Path root) throws IOException, InterruptedException {
+        List<NodeFolder> folders = folders(root);
+        List<Long> numbers = numbers(folders);
+        Map<Long, Long> renumbering = renumbering(folders, numbers);
+        List<String> unseen = new ArrayList<>();
+        List<NodeEvidence> nodes = new ArrayList<>();
+        for (int i = 0; i < folders.size(); i++) {
+            NodeFolder folder = folders.get(i);
+            nodes.add(renumbered(folder.node(), numbers.get(i), renumbering));
+            folder.unseen().forEach(problem -> unseen.add(folder.name() + ": " + problem));
+        }
+        if (!renumbering.isEmpty()) {
+            unseen.add("nodes are named by the numbers of their folders, which are not their server ids");
+        }
+        nodes.sort(Comparator.comparingLong(NodeEvidence::id));
+        missing(nodes).forEach(id -> unseen.add("there is no folder for node " + id));
+        List<NodeEvidence> corrected = Recorded.withLastWords(ClockSkew.correct(nodes));
+        List<Span> spans = corrected.stream()
+                .filter(node -> node.history().source() != History.Source.NONE)
+                .map(node -> node.history().span())
+                .toList();
+        return new Evidence(
+                false,
+                spans.stream().mapToLong(Span::fromMillis).min().orElse(0),
+                spans.stream().mapToLong(Span::toMillis).max().orElse(0),
+                corrected,
+                List.of(),
+                null,
+                unseen);
+    }
+
+    private static List<NodeFolder> folders(Path root) throws IOException, InterruptedException {
+        List<Path> entries;
+        try (Stream<Path> listing = Files.list(root)) {
+            entries = listing.filter(Files::isDirectory)
+                    .sorted()
+                    .limit(MAX_NODES + 1L)
+                    .toList();
+        }
+        if (entries.size() > MAX_NODES) {
+            throw CliException.usage(
+                    root + " has more than " + MAX_NODES + " folders; it should have one for each node");
+        }
+        List<Future<Optional<NodeFolder>>> reading = entries.stream()
+                .map(entry -> Background.start(() -> Optional.ofNullable(NodeFolder.read(entry))))
+                .toList();
+        List<NodeFolder> folders = new ArrayList<>();
+        for (Future<Optional<NodeFolder>> each : reading) {
+            Background.await(each, NO_LIMIT).ifPresent(folders::add);
+        }
+        // The folder of a single node will do, though its conf and logs folders are not two nodes.
+        boolean parts = folders.stream()
+                        .noneMatch(folder -> NUMBER.matcher(folder.name()).find())
+                && folders.stream()
+                                .filter(folder -> folder.node().claimedId() != null)
+                                .count()
+                        < 2;
+        NodeFolder alone = parts ? NodeFolder.read(root) : null;
+        if (alone == null && folders.isEmpty()) {
+            throw CliException.usage(root + " holds no server log, flight recorder file or zoo.cfg")
+                    .advise(
+                            "Give a bundle, or a folder with node1/, node2/ and so on, each with that node's logs and zoo.cfg.");
+        }
+        return alone == null ? folders : List.of(alone);
+    }
+
+    /** The number that tells the folders' names apart; failing that their server ids, or their order. */
+    private static List<Long> numbers(List<NodeFolder> folders) {
+        List<List<Long>> inNames = folders.stream()
+                .map(folder -> NUMBER.matcher(folder.name())
+                        .results()
+                        .map(MatchResult::group)
+                        .map(Long::valueOf)
+                        .toList())
+                .toList();
+        List<List<Long>> candidates = new ArrayList<>();
+        int fewest = inNames.stream().mapToInt(List::size).min().orElse(0);
+        for (int position = 0; position < fewest; position++) {
+            int at = position;
+            candidates.add(inNames.stream().map(numbers -> numbers.get(at)).toList());
+        }
+        candidates.add(folders.stream().map(folder -> folder.node().id()).toList());
+        return candidates.stream()
+                .filter(numbers -> !numbers.contains(-1L) && Set.copyOf(numbers).size() == folders.size())
+                .findFirst()
+                .orElseGet(() -> IntStream.rangeClosed(1, folders.size())
+                        .mapToObj(Long::valueOf)
+                        .toList());
+    }
+
+    /** From server id to folder number; empty if they agree, or if ids are shared and so cannot be mapped. */
+    private static Map<Long, Long> renumbering(List<NodeFolder> folders, List<Long> numbers) {
+        Map<Long, Long> map = new HashMap<>();
+        for (int i = 0; i < folders.size(); i++) {
+            Long id = folders.get(i).node().claimedId();
+            if (id != null && map.put(id, numbers.get(i)) != null) {
+                return Map.of();
+            }
+        }
+        return map.entrySet().stream().allMatch(entry -> entry.getKey().equals(entry.getValue())) ? Map.of() : map;
+    }
+
+    private static NodeEvidence renumbered(NodeEvidence node, long number, Map<Long, Long> map) {
+        List<Event> events = node.events().stream()
+                .map(event -> event.withPeer(mapped(event.peer(), map)))
+                .toList();
+        String members = node.members();
+        if (members != null && !map.isEmpty()) {
+            Membership own = Membership.parse(members);
+            List<Member> lines = own.members().values().stream()
+                    .map(member -> new Member(
+                            Objects.requireNonNull(mapped(member.id(), map)),
+                            member.quorum(),
+                            member.election(),
+                            member.observer(),
+                            member.client()))
+                    .toList();
+            members = Membership.of(lines, own.version()).text();
+        }
+        return new NodeEvidence(
+                number,
+                mapped(node.claimedId(), map),
+                node.settings(),
+                members,
+                node.history(),
+                events,
+                node.samples(),
+                0,
+                null);
+    }
+
+    /** A member without a folder keeps its id, or moves out of the way if a folder has that number. */
+    private static @Nullable Long mapped(@Nullable Long id, Map<Long, Long> map) {
+        if (id == null) {
+            return null;
+        }
+        return map.getOrDefault(id, map.containsValue(id) ? id + 1000 : id);
+    }
+
+    /** Those that every node lists. */
+    private static Set<Long> missing(List<NodeEvidence> nodes) {
+        Set<Long> missing = null;
+        for (NodeEvidence node : nodes) {
+            if (node.members() != null) {
+                Set<Long> listed = Membership.parse(node.members()).members().keySet();
+                missing = missing == null ? new TreeSet<>(listed) : missing;
+                missing.retainAll(listed);
+            }
+        }
+        if (missing == null) {
+            return Set.of();
+        }
+        missing.removeAll(nodes.stream().map(NodeEvidence::id).toList());
+        return missing;
+    }
+}

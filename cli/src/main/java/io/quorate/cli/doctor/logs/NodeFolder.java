@@ -1,0 +1,158 @@
+package io.quorate.cli.doctor.logs;
+
+import io.quorate.agent.recorder.RecorderFile;
+import io.quorate.agent.recorder.Recording;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Recorded;
+import io.quorate.cli.doctor.evidence.Shareable;
+import io.quorate.config.ConfigException;
+import io.quorate.config.MyId;
+import io.quorate.config.PropertiesFile;
+import io.quorate.membership.Membership;
+import io.quorate.membership.MembershipException;
+import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one node's folder holds: logs or a flight recorder's file, and its configuration.
+ *
+ * @param node with the id that it runs with as its own, or -1 if that is unknown
+ * @param unseen what is missing or unreadable
+ */
+record NodeFolder(String name, NodeEvidence node, List<String> unseen) {
+    private static final int MAX_DEPTH = 4;
+    private static final int MAX_FILES = 10_000;
+    private static final Pattern DYNAMIC = Pattern.compile(".*\\.dynamic(\\.\\p{XDigit}{1,15})?");
+
+    /** Null if there is nothing of a node in it. */
+    static @Nullable NodeFolder read(Path folder) throws IOException {
+        List<Path> files;
+        try (Stream<Path> walk = Files.walk(folder, MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
+            files = walk.filter(file -> Files.isRegularFile(file)
+                            && !file.resolveSibling("").endsWith("version-2"))
+                    .limit(MAX_FILES)
+                    .sorted()
+                    .toList();
+        }
+        List<String> unseen = new ArrayList<>();
+        Path recorder = named(files, RecorderFile.NAME);
+        Recording recording = recorder == null ? null : RecorderFile.read(recorder);
+        NodeLogs logs = NodeLogs.read(recording != null ? List.of() : files);
+        Map<String, String> settings = new TreeMap<>(recording != null ? recording.settings() : logs.settings());
+        Map<String, String> file = configuration(files, unseen);
+        if (recording == null
+                && logs.history().equals(History.NONE)
+                && mainConfig(files) == null
+                && logs.problems().isEmpty()) {
+            return null;
+        }
+        settings.putAll(file);
+        unseen.addAll(logs.problems());
+        if (recording == null && logs.history().equals(History.NONE)) {
+            unseen.add("no server log in a known layout, and no " + RecorderFile.NAME + " file");
+        } else if (recording == null && !logs.hasGcLog()) {
+            unseen.add("no GC log, so a long collection cannot be told from a frozen host");
+        }
+        Long id = recording != null
+                ? Long.valueOf(recording.node())
+                : logs.myId() != null ? logs.myId() : myId(files, unseen);
+        NodeEvidence node = new NodeEvidence(
+                id == null ? -1 : id,
+                id,
+                Shareable.settings(settings),
+                members(file, unseen),
+                recording != null ? Recorded.history(recording) : logs.history(),
+                recording != null ? recording.events() : logs.events(),
+                recording != null ? recording.samples() : logs.samples(),
+                0,
+                null);
+        return new NodeFolder(String.valueOf(folder.toAbsolutePath().normalize().getFileName()), node, unseen);
+    }
+
+    private static String name(Path file) {
+        return file.getFileName().toString().toLowerCase(Locale.ROOT);
+    }
+
+    private static @Nullable Path named(List<Path> files, String... names) {
+        return Stream.of(names)
+                .flatMap(name -> files.stream().filter(file -> name(file).equals(name)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static @Nullable Path mainConfig(List<Path> files) {
+        return named(files, "zoo.cfg", "zookeeper.properties");
+    }
+
+    private static @Nullable Long myId(List<Path> files, List<String> unseen) {
+        Path file = named(files, MyId.FILE_NAME);
+        try {
+            return file == null ? null : MyId.read(file);
+        } catch (ConfigException e) {
+            unseen.add(String.valueOf(e.getMessage()));
+            return null;
+        }
+    }
+
+    private static Map<String, String> configuration(List<Path> files, List<String> unseen) {
+        Path main = mainConfig(files);
+        if (main == null) {
+            unseen.add("no zoo.cfg");
+            return Map.of();
+        }
+        try {
+            Map<String, String> settings = keys(main);
+            settings.putIfAbsent("autopurge.purgeInterval", "0");
+            if (settings.containsKey("dynamicConfigFile")) {
+                // Their names end in a hexadecimal version, so the longer name is the later.
+                files.stream()
+                        .filter(file -> DYNAMIC.matcher(name(file)).matches())
+                        .max(Comparator.comparingInt((Path file) -> name(file).length())
+                                .thenComparing(NodeFolder::name))
+                        .ifPresent(newest -> {
+                            settings.putAll(keys(newest));
+                            String suffix = name(newest).substring(name(newest).lastIndexOf('.') + 1);
+                            settings.put("version", suffix.equals("dynamic") ? "0" : suffix);
+                        });
+            }
+            return settings;
+        } catch (ConfigException e) {
+            unseen.add(String.valueOf(e.getMessage()));
+            return Map.of();
+        }
+    }
+
+    private static Map<String, String> keys(Path file) {
+        Map<String, String> settings = new TreeMap<>();
+        for (PropertiesFile.Line line : PropertiesFile.read(file).lines()) {
+            if (line.key() != null) {
+                settings.put(line.key(), line.value());
+            }
+        }
+        return settings;
+    }
+
+    private static @Nullable String members(Map<String, String> settings, List<String> unseen) {
+        Map<String, String> lines = new TreeMap<>(settings);
+        lines.keySet().removeIf(key -> !Membership.isMembershipKey(key) && !key.equals("version"));
+        try {
+            Membership members = Membership.parse(lines);
+            return members.members().isEmpty() ? null : members.text();
+        } catch (MembershipException e) {
+            unseen.add("its members cannot be read: " + e.getMessage());
+            return null;
+        }
+    }
+}

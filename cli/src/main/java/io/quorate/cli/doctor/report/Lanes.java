@@ -1,0 +1,130 @@
+package io.quorate.cli.doctor.report;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Span;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.doctor.rules.Timeline;
+import io.quorate.cli.output.Style;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The drawing of a timeline: a lane for each node, with positions in percent of the period shown. */
+record Lanes(List<Lane> lanes, List<Tick> ticks) {
+    private static final int TICKS = 5;
+    private static final Map<EventKind, String> ROLES = Map.of(
+            EventKind.STARTED, "looking",
+            EventKind.LOOKING, "looking",
+            EventKind.ELECTION_ENDED, "syncing",
+            EventKind.LEADER_ELECTED, "leading",
+            EventKind.FOLLOWING, "following",
+            EventKind.OBSERVING, "following",
+            EventKind.STOPPED, "down",
+            EventKind.CRASHED, "down");
+
+    /** A period or a moment; {@code row} is its line in the table of events, if it has one. */
+    record Shape(
+            String style,
+            String left,
+            String width,
+            String label,
+            String title,
+            @Nullable Integer row) {}
+
+    record Lane(long node, List<Shape> roles, List<Shape> marks) {}
+
+    record Tick(String left, String label) {}
+
+    static Lanes of(Evidence evidence, List<Timeline.Entry> entries) {
+        long first = entries.stream()
+                .mapToLong(entry -> entry.event().onsetMillis())
+                .min()
+                .orElse(evidence.sinceMillis());
+        Span shown = new Span(first, Math.max(first + 1000, evidence.endMillis()));
+        List<Lane> lanes = new ArrayList<>();
+        for (NodeEvidence node : evidence.nodes()) {
+            List<Shape> marks = new ArrayList<>();
+            for (int row = 0; row < entries.size(); row++) {
+                Event event = entries.get(row).event();
+                Style style = EventList.style(event.kind());
+                if (entries.get(row).node() == node.id() && (style == Style.BAD || style == Style.WARN)) {
+                    Span span =
+                            new Span(event.onsetMillis(), style == Style.BAD ? event.lastMillis() : event.timeMillis());
+                    marks.add(shape(
+                            shown,
+                            span,
+                            style == Style.BAD ? "cause" : "effect",
+                            style == Style.BAD ? event.kind().label() : "",
+                            Wording.cite(node.id(), event),
+                            row));
+                }
+            }
+            lanes.add(new Lane(node.id(), roles(node, shown), marks));
+        }
+        List<Tick> ticks = new ArrayList<>();
+        for (int i = 0; i < TICKS; i++) {
+            String time = Wording.time(shown.fromMillis() + shown.millis() * i / TICKS);
+            ticks.add(new Tick(
+                    percent(i, TICKS), shown.millis() > 43_200_000 ? time.substring(5, 16) : time.substring(11, 19)));
+        }
+        return new Lanes(lanes, ticks);
+    }
+
+    private static List<Shape> roles(NodeEvidence node, Span shown) {
+        List<Shape> shapes = new ArrayList<>();
+        Event current = null;
+        Event gap = null;
+        for (Event event : node.events()) {
+            gap = event.kind() == EventKind.LOG_GAP ? event : gap;
+            if (ROLES.containsKey(event.kind())) {
+                // A log does not say when its process ended, only when it last wrote.
+                boolean restart =
+                        event.kind() == EventKind.STARTED && gap != null && gap.timeMillis() == event.timeMillis();
+                add(shapes, shown, node.id(), current, restart && gap != null ? gap.onsetMillis() : event.timeMillis());
+                current = event;
+            }
+        }
+        History history = node.history();
+        add(
+                shapes,
+                shown,
+                node.id(),
+                current,
+                history.source() == History.Source.NONE ? 0 : history.span().toMillis());
+        return shapes;
+    }
+
+    private static void add(List<Shape> shapes, Span shown, long node, @Nullable Event role, long untilMillis) {
+        if (role != null && untilMillis > shown.fromMillis() && untilMillis > role.timeMillis()) {
+            String label = role.kind() == EventKind.LEADER_ELECTED ? "epoch " + role.epoch() : "";
+            shapes.add(shape(
+                    shown,
+                    new Span(role.timeMillis(), untilMillis),
+                    ROLES.getOrDefault(role.kind(), ""),
+                    label,
+                    Wording.cite(node, role),
+                    null));
+        }
+    }
+
+    private static Shape shape(Span shown, Span span, String style, String label, String title, @Nullable Integer row) {
+        long from = Math.max(0, span.fromMillis() - shown.fromMillis());
+        return new Shape(
+                style,
+                percent(from, shown.millis()),
+                percent(span.overlapMillis(shown), shown.millis()),
+                label,
+                title,
+                row);
+    }
+
+    private static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.3f%%", 100.0 * part / whole);
+    }
+}

@@ -1,0 +1,237 @@
+package io.quorate.cli.doctor.rules;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.Present;
+import io.quorate.cli.doctor.evidence.Span;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.doctor.rules.Finding.Severity;
+import io.quorate.cli.doctor.rules.Scene.Seen;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes that are down or do not serve, where no other rule has said why. */
+final class Absences {
+    /** Logs are collected, and clusters shut down, one node after another. */
+    private static final long RAGGED_END_MILLIS = 30_000;
+
+    private static final long MIN_STUCK_MILLIS = 10_000;
+    private static final int MIN_UNANSWERED_CALLS = 4;
+
+    /** These break no link themselves, so the time without service is the evidence of what they cost. */
+    private static final Set<Cause> LATENT = EnumSet.of(Cause.CONFIG_MISMATCH, Cause.ELECTION_PORT_BLOCKED);
+
+    private Absences() {}
+
+    static List<Suspicion> find(Scene scene, List<Incident> incidents, List<Suspicion> known) {
+        List<Suspicion> found = new ArrayList<>();
+        for (NodeStory node : scene.nodes) {
+            Present present = node.evidence.present();
+            if (present != null && !present.state().serving()) {
+                now(scene, node, present, known, found);
+            }
+            for (Span idle : idlePeriods(node)) {
+                boolean current = present != null
+                        && idle.toMillis() == node.evidence.history().span().toMillis();
+                Suspicion root = root(known, idle);
+                if (root == null && !current && idle.touches(scene.window)) {
+                    past(scene, node, idle, found);
+                } else if (root != null
+                        && LATENT.contains(root.cause())
+                        && idle.touches(scene.window)
+                        && idle.millis() >= MIN_STUCK_MILLIS / 2) {
+                    found.add(new Suspicion(
+                            root.cause(),
+                            root.node(),
+                            root.severity(),
+                            root.span(),
+                            1,
+                            root.summary(),
+                            List.of(cite(node, idle))));
+                }
+            }
+        }
+        if (scene.evidence.live() && scene.nodes.isEmpty()) {
+            String summary = "no server that was asked serves, or says who the members are";
+            found.add(scene.standing(Cause.NO_QUORUM, null, Severity.CRITICAL, summary, scene.evidence.unseen()));
+        }
+        if (!scene.evidence.live() && scene.nodes.stream().allMatch(node -> node.source() == History.Source.NONE)) {
+            String summary = "no log could be read, so nothing is known of what happened";
+            found.add(scene.standing(Cause.UNKNOWN, null, Severity.WARNING, summary, scene.evidence.unseen()));
+        }
+        if (!scene.evidence.live()) {
+            neverBack(scene, incidents, found);
+        }
+        return found;
+    }
+
+    private static @Nullable Suspicion root(List<Suspicion> known, Span idle) {
+        return known.stream()
+                .filter(other -> other.critical()
+                        && other.span().widened(MIN_STUCK_MILLIS).touches(idle))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static String cite(NodeStory node, Span idle) {
+        return Wording.time(idle.fromMillis()) + " node " + node.id + " ran without serving for "
+                + Wording.length(idle.millis());
+    }
+
+    private static void now(
+            Scene scene, NodeStory node, Present present, List<Suspicion> known, List<Suspicion> found) {
+        String who = "node " + node.id;
+        List<String> lines = List.of(who + " at " + present.address()
+                + (present.reason().isEmpty() ? " does not serve" : ": " + present.reason()));
+        if (Long.valueOf(node.id).equals(scene.evidence.maintenance())) {
+            found.add(scene.standing(
+                    Cause.NODE_DOWN, node.id, Severity.INFO, who + " is out for a planned operation", lines));
+        } else if (present.state() == Present.State.MUTE) {
+            String summary = "the host of " + who
+                    + " accepts connections but the process answers none; it is frozen, or in a very long collection";
+            found.add(scene.standing(Cause.PROCESS_STALL, node.id, Severity.CRITICAL, summary, lines));
+        } else if (present.state() == Present.State.DOWN) {
+            found.add(scene.standing(Cause.NODE_DOWN, node.id, Severity.CRITICAL, who + " is not running", lines));
+        } else if (present.state() == Present.State.UNREACHABLE) {
+            unreachable(scene, node, lines, known, found);
+        } else {
+            idleNow(scene, node, present, lines, known, found);
+        }
+    }
+
+    private static void unreachable(
+            Scene scene, NodeStory node, List<String> lines, List<Suspicion> known, List<Suspicion> found) {
+        boolean peersReach = scene.evidence.links().stream()
+                .anyMatch(link -> link.from() != null && link.to() == node.id && link.vote() != null);
+        if (peersReach) {
+            String summary = "node " + node.id + " cannot be reached from here, but answers its peers";
+            found.add(scene.standing(Cause.UNKNOWN, node.id, Severity.WARNING, summary, lines));
+        } else {
+            boolean cut = known.stream()
+                    .anyMatch(other -> other.cause() == Cause.PARTITION
+                            && Long.valueOf(node.id).equals(other.node()));
+            String summary = "nothing comes back from node " + node.id + ": its host is down or cut off";
+            found.add(scene.standing(
+                    cut ? Cause.PARTITION : Cause.NODE_DOWN, node.id, Severity.CRITICAL, summary, lines));
+        }
+    }
+
+    private static void idleNow(
+            Scene scene,
+            NodeStory node,
+            Present present,
+            List<String> lines,
+            List<Suspicion> known,
+            List<Suspicion> found) {
+        List<Long> running = scene.nodes.stream()
+                .filter(NodeStory::answers)
+                .map(other -> other.id)
+                .toList();
+        List<Span> idle = idlePeriods(node);
+        Span since = idle.isEmpty() ? scene.window : idle.get(idle.size() - 1);
+        if (!scene.isQuorum(running)) {
+            String summary = "there is no quorum: of the voters only " + Wording.nodes(running) + " can be reached";
+            found.add(scene.standing(Cause.NO_QUORUM, null, Severity.CRITICAL, summary, lines));
+        } else if (root(known, since) == null) {
+            // An election or a sync that has only just begun is no fault.
+            boolean young = !idle.isEmpty()
+                    && since.millis()
+                            < (present.state() == Present.State.SYNCING
+                                    ? scene.budgets.initMillis()
+                                    : scene.budgets.syncMillis());
+            String summary = "node " + node.id + " runs but does not serve"
+                    + (young ? " yet" : ", and the evidence does not say why");
+            found.add(scene.standing(
+                    Cause.UNKNOWN, node.id, young ? Severity.WARNING : Severity.CRITICAL, summary, lines));
+        }
+    }
+
+    /** The periods in which the node ran without serving. */
+    private static List<Span> idlePeriods(NodeStory node) {
+        List<Span> periods = new ArrayList<>();
+        Long from = null;
+        for (Event role : node.roles()) {
+            boolean idle = role.kind() == EventKind.LOOKING || role.kind() == EventKind.ELECTION_ENDED;
+            if (idle && from == null) {
+                from = role.timeMillis();
+            } else if (!idle && from != null) {
+                Event gap = role.kind() == EventKind.STARTED ? node.latest(EventKind.LOG_GAP, role.timeMillis()) : null;
+                boolean diedEarlier = gap != null && gap.timeMillis() == role.timeMillis();
+                periods.add(new Span(
+                        from, gap != null && diedEarlier ? Math.max(from, gap.onsetMillis()) : role.timeMillis()));
+                from = null;
+            }
+        }
+        if (from != null) {
+            periods.add(new Span(from, node.evidence.history().span().toMillis()));
+        }
+        return periods;
+    }
+
+    private static void past(Scene scene, NodeStory node, Span idle, List<Suspicion> found) {
+        long middle = idle.fromMillis() + idle.millis() / 2;
+        boolean led = !scene.during(EventKind.LEADER_ELECTED, new Span(Long.MIN_VALUE / 2, middle))
+                .isEmpty();
+        boolean forming = !led && !node.servingAt(idle.fromMillis() - 1) && node.servingAt(idle.toMillis());
+        boolean ragged =
+                scene.window.toMillis() - idle.fromMillis() < RAGGED_END_MILLIS && !node.servingAt(idle.toMillis());
+        if (forming || idle.millis() < scene.budgets.syncMillis()) {
+            return;
+        }
+        List<Long> running = scene.nodes.stream()
+                .filter(other -> !other.goneAt(middle))
+                .map(other -> other.id)
+                .toList();
+        List<String> lines = List.of(cite(node, idle));
+        boolean complete = scene.members == null
+                || scene.members.voters().stream().allMatch(id -> scene.node(id).source() != History.Source.NONE);
+        if (complete && !scene.isQuorum(running)) {
+            if (!ragged) {
+                String summary =
+                        "too many voters were down at once, leaving " + Wording.nodes(running) + " without a quorum";
+                found.add(new Suspicion(Cause.NO_QUORUM, null, Severity.CRITICAL, idle, 1, summary, lines));
+            }
+        } else if (idle.millis() >= MIN_STUCK_MILLIS && neverAnswered(node, idle)) {
+            String summary = "node " + node.id
+                    + " reaches its peers' election ports, but their calls back to its own never arrive";
+            found.add(new Suspicion(Cause.ELECTION_PORT_BLOCKED, node.id, Severity.CRITICAL, idle, 1, summary, lines));
+        } else if (idle.millis()
+                >= Math.max(MIN_STUCK_MILLIS, scene.budgets.initMillis() + scene.budgets.syncMillis())) {
+            String summary = "node " + node.id + " ran without serving, and the evidence does not say why";
+            found.add(new Suspicion(Cause.UNKNOWN, node.id, Severity.CRITICAL, idle, 1, summary, lines));
+        }
+    }
+
+    /** Behind a proxy a blocked port still accepts connections, so nobody logs a failed dial. */
+    private static boolean neverAnswered(NodeStory node, Span idle) {
+        List<Event> contacts =
+                node.during(EventKind.PEER_CONTACT, new Span(idle.fromMillis(), idle.toMillis() - 1000)).stream()
+                        .filter(contact -> !Long.valueOf(node.id).equals(contact.peer()))
+                        .toList();
+        return contacts.size() >= MIN_UNANSWERED_CALLS
+                && contacts.stream().noneMatch(contact -> contact.detail().contains("vote"));
+    }
+
+    private static void neverBack(Scene scene, List<Incident> incidents, List<Suspicion> found) {
+        for (Incident incident : incidents) {
+            for (Incident.Judged each : incident.breaks()) {
+                Break broken = each.broken();
+                NodeStory peer = broken.peer();
+                boolean left =
+                        each.blame() != null && each.blame().cause() == null && peer.goneAt(scene.window.toMillis());
+                if (left
+                        && peer.next(EventKind.STARTED, broken.millis()) == null
+                        && peer.goneAt(broken.millis() + Blame.SLACK_MILLIS)
+                        && scene.window.toMillis() - broken.millis() > RAGGED_END_MILLIS) {
+                    String summary = "node " + peer.id + " closed its links and was not heard from again";
+                    List<Seen> events = List.of(broken.seen());
+                    found.add(Scene.shownBy(Cause.NODE_DOWN, peer.id, Severity.CRITICAL, summary, events));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.quorate.cli.doctor.rules;
+
+/** What a finding says is wrong, and what to do about it. */
+public enum Cause {
+    GC_PAUSE("Give the node a heap of at least twice its live data, and G1 or ZGC; `quorate diag gc` has the figures."
+            + " A restart alone reloads the same data, and the pauses return."),
+    PROCESS_STALL(
+            "Look at the host, not at ZooKeeper: a paused or migrating VM, CPU limits, swap, a debugger or SIGSTOP."
+                    + " Restarting the other nodes will not help."),
+    SLOW_FSYNC(
+            "Put dataLogDir on a device of its own and find what else writes to it; `quorate diag fsync` has the"
+                    + " figures. A restart makes this worse, as it writes a snapshot to the same disk. Do not set forceSync=no."),
+    DISK_FULL("Free space first, and start the node only then: a restart on a full disk fails again. Never delete the"
+            + " newest snapshot or the logs after it; set autopurge.purgeInterval."),
+    ELECTION_PORT_BLOCKED("Open the election port to all members, or correct the address that it is bound to, and check"
+            + " with `quorate probe`. Until then restart no node: each election needs this port."),
+    QUORUM_PORT_BLOCKED("Open the quorum port to all members, and check with `quorate probe`. Until then restart no"
+            + " node: if this one wins the election, nobody can follow it."),
+    UNRESOLVED_HOST("Repair DNS or the server line, and check with `quorate probe`. Until then restart no node: links"
+            + " that are up need no lookup, but new ones do."),
+    TLS_FAILED("Compare sslQuorum, the trust stores and the names in the certificates on both nodes. Until then restart"
+            + " no node: links that are up need no handshake, but new ones do."),
+    PARTITION("Look at the network between the nodes at these times: switches, firewalls, routes. The nodes rejoin by"
+            + " themselves, and restarting one of the majority would cost the quorum."),
+    FLAKY_LINK("Look for packet loss, or a proxy or firewall that resets connections; `quorate probe --count 20`"
+            + " measures the link. Restarts will not help."),
+    INIT_LIMIT(
+            "Raise initLimit on all nodes until a whole snapshot fits into it, or copy a recent snapshot to the node."
+                    + " Restarting it only begins the transfer again, and restarting another costs a voter."),
+    CONFIG_MISMATCH("Make the files agree, and give each node its own myid; `quorate config check` compares them. Then"
+            + " restart the corrected node and no other."),
+    RECONNECT_STORM("Find the application with `quorate diag clients`; it should keep one session and back off between"
+            + " attempts. A restart makes this worse, as it sends every client of that node to the others at once."),
+    TWO_LEADERS(
+            "Stop the clients' writes and back up both sides before anything else. Restart nothing yet: the side that"
+                    + " loses the next election loses its writes. Then make the member lists agree."),
+    OUT_OF_MEMORY("Raise -Xmx to at least twice the live data before starting it again, or it fails the same way;"
+            + " `quorate du /` shows what grew."),
+    FATAL_ERROR("Read the node's log at that time, and run `quorate inspect verify` on its data before starting it."),
+    NODE_CRASHED("Look in the kernel's log for the OOM killer, and in the supervisor's for a SIGKILL."),
+    NODE_DOWN("Find out from its log why it ended, and start it. Stop no other node until it is back."),
+    NO_QUORUM("Start the voters that are down, and restart none that runs. Use `quorate can-stop` or `quorate restart"
+            + " --rolling` for maintenance; `quorate recover` is for voters that are lost for good."),
+    UNKNOWN(
+            "Collect from every node the server log, the GC log (-Xlog:gc*:file=gc.log:time,uptime) and zoo.cfg, a folder"
+                    + " for each, and run `quorate doctor --from`. Restart nothing on this evidence."),
+    SYNC_LIMIT_TIGHT("Remove the delay, or raise syncLimit on all nodes to cover three times the longest one."),
+    SNAPSHOT_TOO_LARGE("Raise initLimit on all nodes before a node has to be replaced, or delete data."),
+    ZXID_ROLLOVER(
+            "The epoch ends with an election. `quorate leader transfer` starts a new one at a time of your choice."),
+    DISK_SPACE("Free space or enlarge the volume, and set autopurge.purgeInterval."),
+    PURGE_OFF(
+            "Set autopurge.purgeInterval=1 and autopurge.snapRetainCount, unless a job of your own removes old files."),
+    FORCE_SYNC_OFF("Remove forceSync=no. If syncs are too slow, give dataLogDir a device of its own."),
+    SHORT_SESSION_TIMEOUT("Raise the clients' session timeout, and maxSessionTimeout if it caps them."),
+    CONNECTION_LIMIT("Find the client with `quorate diag clients`; raise maxClientCnxns if its connections are meant."),
+    CERTIFICATE_EXPIRY("Replace the certificate, one node at a time."),
+    EVEN_VOTERS("Add a voter, or make one an observer with `quorate member demote`.");
+
+    final String remedy;
+
+    Cause(String remedy) {
+        this.remedy = remedy;
+    }
+
+    /** Whether it only says what is missing, and so ranks after anything that says why. */
+    boolean symptom() {
+        return this == NODE_DOWN || this == NO_QUORUM || this == UNKNOWN;
+    }
+}

@@ -1,0 +1,146 @@
+package io.quorate.cli.doctor.rules;
+
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.Present;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.output.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Doctor's answer.
+ *
+ * @param findings the most likely root cause first
+ * @param cautions what would make things worse right now
+ * @param unseen what could not be looked at
+ */
+public record Diagnosis(String verdict, List<Finding> findings, List<String> cautions, List<String> unseen) {
+
+    public static Diagnosis of(Evidence evidence) {
+        Scene scene = new Scene(evidence);
+        List<Incident> incidents = Incident.find(scene);
+        List<Suspicion> all = new ArrayList<>(Flapping.find(scene, incidents));
+        all.addAll(Failures.find(scene));
+        all.addAll(Configs.find(scene));
+        all.addAll(Links.find(scene));
+        all.addAll(Dials.find(scene, all));
+        all.addAll(Storms.find(scene, incidents));
+        all.addAll(Delays.find(scene, all));
+        all.addAll(Outlook.find(scene));
+        all.addAll(Absences.find(scene, incidents, all));
+        all.addAll(Settings.find(scene));
+        List<Suspicion> merged = merge(all);
+        List<Finding> findings = merged.stream()
+                .filter(suspicion -> merged.stream().noneMatch(other -> accountsFor(other, suspicion)))
+                .sorted(ranking(scene))
+                .map(Suspicion::finding)
+                .toList();
+        return new Diagnosis(verdict(scene, findings), findings, cautions(scene), evidence.unseen());
+    }
+
+    public boolean critical() {
+        return anyCritical(findings);
+    }
+
+    private static boolean anyCritical(List<Finding> findings) {
+        return findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.CRITICAL);
+    }
+
+    private static List<Suspicion> merge(List<Suspicion> all) {
+        Map<List<?>, Suspicion> merged = new LinkedHashMap<>();
+        all.forEach(each -> merged.merge(Arrays.asList(each.cause(), each.node()), each, Suspicion::and));
+        return List.copyOf(merged.values());
+    }
+
+    /** Whether the second is no more than the first's effect. */
+    private static boolean accountsFor(Suspicion root, Suspicion effect) {
+        if (!root.critical() || root.cause() == effect.cause() || !root.span().touches(effect.span())) {
+            return false;
+        }
+        boolean related =
+                root.node() == null || effect.node() == null || root.node().equals(effect.node());
+        return switch (root.cause()) {
+            // Nodes that share an id take each other's links, and leave the ports of one server line unattended.
+            case CONFIG_MISMATCH ->
+                effect.cause() == Cause.FLAKY_LINK
+                        || effect.cause() == Cause.UNKNOWN
+                        || (related
+                                && (effect.cause() == Cause.ELECTION_PORT_BLOCKED
+                                        || effect.cause() == Cause.PARTITION
+                                        || effect.cause() == Cause.FATAL_ERROR));
+            case RECONNECT_STORM -> effect.cause() == Cause.FLAKY_LINK || effect.cause() == Cause.UNKNOWN;
+            case ELECTION_PORT_BLOCKED -> effect.cause() == Cause.UNKNOWN;
+            case DISK_FULL, OUT_OF_MEMORY, FATAL_ERROR -> related && effect.cause() == Cause.UNKNOWN;
+            default -> false;
+        };
+    }
+
+    /** Whoever asks a live cluster means the latest trouble; whoever brings logs means the worst in them. */
+    private static Comparator<Suspicion> ranking(Scene scene) {
+        return Comparator.comparing(Suspicion::severity)
+                .thenComparing(suspicion -> suspicion.cause().symptom() && !goingOn(scene, suspicion))
+                .thenComparing(suspicion -> suspicion.cause() != Cause.TWO_LEADERS)
+                .thenComparingLong(
+                        suspicion -> scene.evidence.live() && suspicion.critical() ? -age(scene, suspicion) : 0)
+                .thenComparing(suspicion -> suspicion.cause().symptom())
+                .thenComparingLong(suspicion -> -suspicion.harm())
+                .thenComparing(Suspicion::cause);
+    }
+
+    private static boolean goingOn(Scene scene, Suspicion suspicion) {
+        return scene.evidence.live() && suspicion.span().toMillis() >= scene.window.toMillis();
+    }
+
+    /** Greater for later trouble. What took a node out that is still out counts as going on. */
+    private static long age(Scene scene, Suspicion suspicion) {
+        Present present = suspicion.node() == null
+                ? null
+                : scene.node(suspicion.node()).evidence.present();
+        boolean stillOut = present != null && !present.state().serving() && !servedSince(scene, suspicion);
+        return stillOut ? scene.window.toMillis() : Math.min(suspicion.span().toMillis(), scene.window.toMillis());
+    }
+
+    private static boolean servedSince(Scene scene, Suspicion suspicion) {
+        return scene.nodes.stream()
+                .flatMap(node -> node.all(EventKind.SYNC_FINISHED).stream())
+                .anyMatch(sync -> sync.timeMillis() > suspicion.span().toMillis()
+                        && sync.peer() != null
+                        && sync.peer().equals(suspicion.node()));
+    }
+
+    private static String verdict(Scene scene, List<Finding> findings) {
+        if (anyCritical(findings)) {
+            return findings.get(0).summary();
+        }
+        long restarts = scene.nodes.stream()
+                .mapToLong(node -> node.during(EventKind.STARTED, scene.window).stream()
+                        .filter(start -> node.roleAt(start.timeMillis() - 1) != null)
+                        .count())
+                .sum();
+        return "Nothing was seen that cost a leader, a member or the quorum"
+                + (restarts == 0 ? "." : ", apart from " + Text.count(restarts, "ordinary restart") + ".");
+    }
+
+    private static List<String> cautions(Scene scene) {
+        List<Long> serving = scene.nodes.stream()
+                .filter(node -> node.evidence.present() != null
+                        && node.evidence.present().state().serving())
+                .map(node -> node.id)
+                .toList();
+        if (scene.members == null || !scene.isQuorum(serving) || serving.containsAll(scene.members.voters())) {
+            return List.of();
+        }
+        List<Long> needed = serving.stream()
+                .filter(id -> !scene.isQuorum(
+                        serving.stream().filter(other -> !other.equals(id)).toList()))
+                .toList();
+        return needed.isEmpty()
+                ? List.of()
+                : List.of("Do not restart " + Wording.nodes(needed) + ": the quorum has no voter to spare.");
+    }
+}

@@ -1,0 +1,107 @@
+package io.quorate.cli.doctor.rules;
+
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.cli.doctor.evidence.Budgets;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Span;
+import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.doctor.rules.Finding.Severity;
+import io.quorate.membership.Membership;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The whole cluster's evidence, indexed, with the limits that its timings are judged by. */
+final class Scene {
+    /** An event and the node that reported it. */
+    record Seen(long node, Event event) {
+        String cite() {
+            return Wording.cite(node, event);
+        }
+
+        long millis() {
+            return event.timeMillis();
+        }
+    }
+
+    final Evidence evidence;
+    final List<NodeStory> nodes;
+    final Budgets budgets;
+    /** The period that findings are about. */
+    final Span window;
+    /** The list that most nodes have. */
+    final @Nullable Membership members;
+
+    Scene(Evidence evidence) {
+        this.evidence = evidence;
+        nodes = evidence.nodes().stream().map(NodeStory::new).toList();
+        budgets = Budgets.of(evidence.nodes());
+        window = new Span(evidence.sinceMillis(), evidence.endMillis());
+        members = nodes.stream()
+                .map(node -> node.members)
+                .filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(Membership::voters))
+                .values()
+                .stream()
+                .max(Comparator.<List<Membership>>comparingInt(List::size)
+                        .thenComparingLong(alike -> alike.get(0).version()))
+                .map(alike -> alike.get(0))
+                .orElse(null);
+    }
+
+    /** A node of which nothing was collected has an empty story. */
+    NodeStory node(long id) {
+        for (NodeStory node : nodes) {
+            if (node.id == id) {
+                return node;
+            }
+        }
+        return new NodeStory(new NodeEvidence(id, null, Map.of(), null, History.NONE, List.of(), List.of(), 0, null));
+    }
+
+    List<NodeStory> others(long id) {
+        return nodes.stream().filter(node -> node.id != id).toList();
+    }
+
+    List<Seen> during(EventKind kind, Span span) {
+        return nodes.stream()
+                .flatMap(node -> node.during(kind, span).stream().map(event -> new Seen(node.id, event)))
+                .sorted(Comparator.comparingLong(Seen::millis))
+                .toList();
+    }
+
+    /** Without a member list, the nodes at hand are taken for the voters. */
+    boolean isQuorum(List<Long> ids) {
+        return members == null ? ids.size() * 2 > nodes.size() : members.isQuorum(ids);
+    }
+
+    /** Something that holds at the end of the evidence. */
+    Suspicion standing(Cause cause, @Nullable Long node, Severity severity, String summary, List<String> lines) {
+        return new Suspicion(cause, node, severity, window, severity == Severity.CRITICAL ? 1 : 0, summary, lines);
+    }
+
+    /** Something that these events, of which there is at least one, show. */
+    static Suspicion shownBy(Cause cause, @Nullable Long node, Severity severity, String summary, List<Seen> events) {
+        Span span = new Span(
+                events.stream()
+                        .mapToLong(seen -> seen.event().onsetMillis())
+                        .min()
+                        .orElseThrow(),
+                events.stream()
+                        .mapToLong(seen -> seen.event().lastMillis())
+                        .max()
+                        .orElseThrow());
+        List<String> lines = events.stream().map(Seen::cite).toList();
+        return new Suspicion(cause, node, severity, span, severity == Severity.CRITICAL ? 1 : 0, summary, lines);
+    }
+
+    static List<Seen> seen(long node, List<Event> events) {
+        return events.stream().map(event -> new Seen(node, event)).toList();
+    }
+}

@@ -1,0 +1,93 @@
+package io.quorate.cli.doctor.top;
+
+import io.quorate.cli.Command;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Background;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.doctor.live.LiveEvidence;
+import io.quorate.cli.doctor.top.Frame.Look;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Page;
+import io.quorate.cli.output.Result;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+        name = "top",
+        description = "Shows roles, lag, rates, latency, GC, fsync and recent events, live.",
+        footer = {"Examples:", "  quorate -s zk1:2181 top", "  quorate -s zk1:2181 top --count 10 --json"})
+final class TopCommand implements Command {
+    private static final Duration EVENTS_OF_LAST = Duration.ofMinutes(15);
+    private static final long KEY_WAIT_MILLIS = 100;
+
+    @Option(names = "--interval", paramLabel = "DURATION", description = "Between updates. Default: 1s.")
+    private Duration interval = Duration.ofSeconds(1);
+
+    @Option(
+            names = "--count",
+            paramLabel = "N",
+            description = "Print N updates and end. Default without a terminal: 1.")
+    private @Nullable Integer count;
+
+    @Override
+    public Result run(Invocation invocation) throws IOException, InterruptedException {
+        if (interval.toMillis() < KEY_WAIT_MILLIS || (count != null && count < 1)) {
+            throw CliException.usage("--interval must be at least 100ms, and --count at least 1");
+        }
+        Cluster cluster = Cluster.of(invocation);
+        String name = cluster.target().displayName();
+        Look look = look(cluster, cluster.observeMembers());
+        boolean dumb = invocation.environment().getOrDefault("TERM", "dumb").equals("dumb");
+        if (count == null
+                && invocation.console().terminal()
+                && !invocation.options().json()
+                && !dumb) {
+            fullScreen(invocation, cluster, name, look);
+            return Result.NONE;
+        }
+        for (int left = count == null ? 1 : count; left > 0; left--) {
+            Look next = next(cluster);
+            invocation.emit(Frame.of(name, look, next));
+            invocation.console().flush();
+            look = next;
+        }
+        return Result.NONE;
+    }
+
+    private void fullScreen(Invocation invocation, Cluster cluster, String name, Look first)
+            throws IOException, InterruptedException {
+        Look look = first;
+        Frame frame = Frame.of(name, null, look);
+        Future<Look> next = Background.start(() -> next(cluster));
+        try (Screen screen = new Screen()) {
+            do {
+                invocation.cancellation().check();
+                if (next.isDone()) {
+                    Look now = Background.await(next, Duration.ZERO);
+                    frame = Frame.of(name, look, now);
+                    look = now;
+                    next = Background.start(() -> next(cluster));
+                }
+                Page page = invocation.console().newPage();
+                frame.print(page);
+                screen.show(page.toString());
+            } while (!screen.quitPressed(KEY_WAIT_MILLIS));
+        } finally {
+            next.cancel(true);
+        }
+    }
+
+    private Look next(Cluster cluster) throws InterruptedException {
+        Thread.sleep(interval.toMillis());
+        return look(cluster, cluster.observe());
+    }
+
+    private static Look look(Cluster cluster, ClusterView view) throws InterruptedException {
+        return new Look(System.nanoTime(), view, LiveEvidence.gather(cluster, view, EVENTS_OF_LAST, false));
+    }
+}
