@@ -13,6 +13,7 @@ final class DiskWatch {
     private final ArrayDeque<Batch> batches = new ArrayDeque<>();
     private long turnBytes;
     private long unsyncedBytes;
+    private long syncedAt;
     private long lastSyncMillis;
 
     DiskWatch(Role role, LongConsumer durableUpTo) {
@@ -38,7 +39,11 @@ final class DiskWatch {
     private void synced() {
         Batch batch = batches.remove();
         unsyncedBytes -= batch.bytes;
-        lastSyncMillis = role.self.now() - batch.loggedAt;
+        if (role.self.now() != syncedAt) {
+            // Of the batches that one sync covers, the first has waited longest.
+            syncedAt = role.self.now();
+            lastSyncMillis = syncedAt - batch.loggedAt;
+        }
         durableUpTo.accept(batch.lastZxid);
     }
 
