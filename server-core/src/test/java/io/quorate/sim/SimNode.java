@@ -138,7 +138,7 @@ final class SimNode {
             store.checkSurvived(recovered);
         }
         writers = List.of(
-                process.worker(() -> 20 + random.nextInt(syncMicros)),
+                process.worker(() -> random.nextInt(syncMicros / 2, syncMicros)),
                 process.worker(() -> 20 + random.nextInt(4 * syncMicros)));
         StorageHost host = new StorageHost(
                 disk, process, process, writers.get(0), writers.get(1), random, this::saveMembership, this::failed);
