@@ -51,13 +51,7 @@ final class Availability {
     private static void handOver(Stage stage) throws InterruptedException {
         if (stage.server() == Contender.QUORATE) {
             changeLeader(
-                    stage,
-                    "planned hand-over",
-                    0,
-                    leader -> stage.ensemble()
-                            .cli()
-                            .run("leader", "transfer", "--yes")
-                            .assertExit(0));
+                    stage, "planned hand-over", 0, leader -> stage.ensemble().transferLeadership());
         }
     }
 

@@ -70,8 +70,8 @@ class LostStateTest {
 
         // One at a time: two empty nodes that start together can find each other first.
         ensemble.node(2).start();
-        Patience.await("the second node to be up")
-                .until(() -> ensemble.node(2).ask("ruok").equals("imok"));
+        Patience.await("the second node to hear of a history")
+                .until(() -> ensemble.node(2).ask("qrte").contains("wiped"));
         ensemble.start();
 
         for (Node node : ensemble.nodes()) {

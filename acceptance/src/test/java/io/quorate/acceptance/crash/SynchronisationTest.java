@@ -51,10 +51,7 @@ class SynchronisationTest {
     }
 
     private void rejoinInEveryWay(Implementation others, Implementation subject) throws Exception {
-        // Without this, Apache would serve even an empty node a DIFF from its log files.
-        Ensemble ensemble = harness.ensemble(others, others, subject)
-                .config("snapshotSizeFactor", -1)
-                .build();
+        Ensemble ensemble = harness.ensemble(others, others, subject).build();
         Node node = ensemble.node(3);
         ensemble.startLedBy(node);
         assertThat(ensemble.leader()).isSameAs(node);
@@ -65,7 +62,8 @@ class SynchronisationTest {
         logAnOrphanAndDie(ensemble, node);
         ensemble.others(node).forEach(Node::start);
         ensemble.awaitServing();
-        rejoin(node, Sync.TRUNC);
+        // Quorate does not trust an Apache learner to cut its log.
+        rejoin(node, subject.isQuorate() ? Sync.TRUNC : Sync.SNAP);
         assertThat(node.client().exists("/orphan", false)).isNull();
 
         Writer writer = ensemble.writer(ensemble.others(node)).awaitWrites(10);
@@ -77,8 +75,10 @@ class SynchronisationTest {
                 .as("the truncated write, after a restart")
                 .isNull();
 
+        node.kill().wipe();
+        outrunTheDiffWindow(ensemble.leader());
         Writer during = ensemble.writer(ensemble.others(node));
-        rejoin(node.kill().wipe(), Sync.SNAP);
+        rejoin(node, Sync.SNAP);
         Clients.create(node.client(), "/through-the-follower", "");
         during.awaitWrites(10);
         node.kill().start();
@@ -98,6 +98,14 @@ class SynchronisationTest {
                 .until(() -> DataFiles.findInLogs(leader, "/orphan").isPresent());
         ensemble.killAll();
         Clients.abandon(client);
+    }
+
+    /** Quorate keeps 16 MiB of history for DIFFs. Apache sends an empty node a snapshot anyway. */
+    private static void outrunTheDiffWindow(Node leader) throws Exception {
+        ZooKeeper client = leader.client();
+        for (int i = 0; i < 20 && leader.implementation().isQuorate(); i++) {
+            client.setData("/", new byte[1_000_000], -1);
+        }
     }
 
     private static void rejoin(Node node, Sync expected) {

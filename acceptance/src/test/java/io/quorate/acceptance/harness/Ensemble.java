@@ -1,8 +1,13 @@
 package io.quorate.acceptance.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorate.agent.api.Api;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -125,6 +130,22 @@ public final class Ensemble implements AutoCloseable {
     /** The nodes that say at this moment that they follow. */
     public List<Node> followers() {
         return awake().stream().filter(node -> node.mode().equals("follower")).toList();
+    }
+
+    /** Orders a Quorate leader to hand over, through its agent, without the cost of starting the command line. */
+    public void transferLeadership() {
+        HttpURLConnection agent = Unchecked.get(
+                () -> (HttpURLConnection) URI.create("http://127.0.0.1:" + leader().adminPort() + Api.TRANSFER)
+                        .toURL()
+                        .openConnection());
+        agent.setRequestProperty("Authorization", "Bearer " + token());
+        agent.setRequestProperty("Content-Type", "application/json");
+        agent.setDoOutput(true);
+        String answer = Unchecked.get(() -> {
+            agent.getOutputStream().write("{}".getBytes(UTF_8));
+            return new String(agent.getInputStream().readAllBytes(), UTF_8);
+        });
+        assertThat(answer).containsAnyOf("\"transferred\"", "\"elected\"");
     }
 
     /** Sends SIGKILL to all nodes before waiting for any. */

@@ -39,8 +39,7 @@ final class Nemesis {
             case PAUSE_LEADER -> without(leader, Node::pause, Node::resume);
             case PAUSE_FOLLOWER -> without(follower, Node::pause, Node::resume);
             case STOP_LEADER -> without(leader, Node::stop, Node::start);
-            case TRANSFER_LEADER ->
-                ensemble.cli().run("leader", "transfer", "--yes").assertExit(0);
+            case TRANSFER_LEADER -> ensemble.transferLeadership();
             case ISOLATE_LEADER ->
                 unreachable(leader, other -> ensemble.network().cut(leader, other));
             case ISOLATE_FOLLOWER ->
