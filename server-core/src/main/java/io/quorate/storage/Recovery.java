@@ -82,6 +82,10 @@ public final class Recovery {
                         : "A healthy quorum will resynchronise this node; without one, see")
                 + " what can be saved: quorate inspect repair --dry-run " + layout.dataDir()
                 + (layout.roots().size() > 1 ? " --log-dir " + layout.dataLogDir() : "");
+        if (!standalone) {
+            // A quorum may repair the node before it has ever waited, and so before it has said why.
+            LOG.error("{}", message);
+        }
         Recovered recovered = new Recovered(
                 new DataTree(treeSettings),
                 List.of(),
