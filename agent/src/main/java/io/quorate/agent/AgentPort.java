@@ -39,9 +39,8 @@ final class AgentPort implements AutoCloseable {
                 : null;
         if (quorumStores != null) {
             tls = new HttpServer.Tls(quorumStores::accepting, config.tlsOnly());
-        } else if (config.tls() && config.listen() != null) {
-            SslContext context = tlsContext(node.settings());
-            tls = new HttpServer.Tls(() -> context, config.tlsOnly());
+        } else if (config.tlsCertFile() != null && config.tlsKeyFile() != null && config.listen() != null) {
+tls = new HttpServer.Tls(new AgentCertificate(node.settings(), config.tlsCertFile(), config.tlsKeyFile()), config.tlsOnly());
         } else {
             tls = null;
         }
@@ -54,23 +53,6 @@ final class AgentPort implements AutoCloseable {
             }
         } catch (IOException e) {
             throw settings.error("agent.tokenFile", file + ": " + PropertiesFile.describe(e));
-        }
-    }
-
-    private SslContext tlsContext(Settings settings) {
-        Path certificate = config.tlsCertFile();
-        Path key = config.tlsKeyFile();
-        if (certificate == null || key == null) {
-            throw settings.error("agent.tls.certFile", "TLS on the agent's port needs it");
-        }
-        try {
-            return SslContextBuilder.forServer(certificate.toFile(), key.toFile())
-                    .build();
-        } catch (IOException | IllegalArgumentException e) {
-            throw settings.error(
-                    "agent.tls.certFile",
-                    e.getMessage()
-                            + ". It takes a PEM certificate chain, and agent.tls.keyFile an unencrypted PKCS#8 key");
         }
     }
 
@@ -95,11 +77,9 @@ final class AgentPort implements AutoCloseable {
             return bound;
         } catch (IOException e) {
             LOG.warn("{} cannot listen on {}, so the node serves without it: {}", what, at, e.getMessage());
-            return null;
-        }
-    }
+            return null; } }
 
-    @Override
+ @Override
     public synchronized void close() {
         if (http != null) {
             http.close();

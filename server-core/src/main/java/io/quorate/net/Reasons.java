@@ -5,10 +5,10 @@ import java.net.UnknownHostException;
 import java.util.concurrent.CompletionException;
 
 /** Puts network failures into words. */
-final class Reasons {
+public final class Reasons {
     private Reasons() {}
 
-    static String of(Throwable failure) {
+    public static String of(Throwable failure) {
         Throwable cause = failure.getCause();
         if (cause != null && (failure instanceof CompletionException || failure instanceof DecoderException)) {
             return of(cause);

@@ -114,8 +114,8 @@ class ServerTest {
     }
 
     @Test
-    void withoutAutocreateEmptyNodesFoundNoClusterUnlessMarked() throws Exception {
-        String lines = line(1) + line(2) + "db.autocreate=false\n";
+    void withoutAutocreateAnEmptyQuorumFoundsNoClusterUnlessMarked() throws Exception {
+        String lines = line(1) + line(2) + line(3) + "db.autocreate=false\n";
         List<NodeConfig> configs = List.of(node(1, lines), node(2, lines));
         for (NodeConfig config : configs) {
             start(config);

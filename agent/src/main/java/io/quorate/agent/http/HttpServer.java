@@ -18,6 +18,7 @@ import io.netty.handler.ssl.OptionalSslHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.membership.Endpoint;
+import io.quorate.net.Reasons;
 import io.quorate.net.Transport;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -85,7 +86,7 @@ public final class HttpServer implements AutoCloseable {
                 .bind(InetAddress.getByName(endpoint.host()), endpoint.port())
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw new IOException(bound.cause().getMessage(), bound.cause());
+            throw new IOException(Reasons.of(bound.cause()), bound.cause());
         }
         return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }

@@ -10,6 +10,7 @@ import io.quorate.membership.MembershipException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -85,8 +86,8 @@ record NewCluster(List<Node> nodes) implements Blueprint {
             members.add(
                     member(members.size() + 1, host, layout, earlier).withObserver(members.size() >= voters.size()));
         }
-        List<Node> nodes = new ArrayList<>();
-        for (Member member : members) {
+        refuseSharedPorts(members, layout);
+List<Node> nodes = new ArrayList<>(); for (Member member : members) {
             List<Member> listed = new ArrayList<>(members);
             if (!existing.isEmpty() && !existing.contains(member.id())) {
                 listed.removeIf(other -> !existing.contains(other.id()));
@@ -97,7 +98,16 @@ record NewCluster(List<Node> nodes) implements Blueprint {
         return new NewCluster(List.copyOf(nodes));
     }
 
-    private static Member member(long id, String host, Layout layout, int shift) {
+    private static void refuseSharedPorts(List<Member> members, Layout layout) {
+Set<Endpoint> taken = new HashSet<>();
+for (Member member : members) {
+int shift = member.quorum().get(0).port() - layout.quorumPort;
+for (int port : List.of(layout.clientPort, layout.quorumPort, layout.electionPort, layout.agentPort)) {
+if (port == 0 || !taken.add(new Endpoint(member.host(), port + shift))) {
+throw CliException.usage("port " + (port + shift) + " on " + member.host() + (port == 0 ? " is no port" : " would have two uses"));
+}}}}
+
+private static Member member(long id, String host, Layout layout, int shift) {
         String bracketed =
                 host.indexOf(':') != host.lastIndexOf(':') && !host.startsWith("[") ? "[" + host + "]" : host;
         try {
