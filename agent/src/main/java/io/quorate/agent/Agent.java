@@ -72,6 +72,7 @@ public final class Agent implements AutoCloseable {
         lastWords.addTo(routes);
         routes.get(ProbeReport.PATH, Access.OPEN, new ProbeRoute(monitor));
         monitor.agentListens(port.open(routes, metricsOnly));
+        words.warmUp();
     }
 
     public Server server() {

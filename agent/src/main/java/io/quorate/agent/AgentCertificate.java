@@ -54,7 +54,8 @@ final class AgentCertificate implements Supplier<SslContext> {
         } catch (IOException | IllegalArgumentException e) {
             throw settings.error(
                     "agent.tls.certFile",
-                    e.getMessage() + ". It takes a PEM certificate chain, and agent.tls.keyFile an unencrypted PKCS#8 key");
+                    e.getMessage()
+                            + ". It takes a PEM certificate chain, and agent.tls.keyFile an unencrypted PKCS#8 key");
         }
     }
 }

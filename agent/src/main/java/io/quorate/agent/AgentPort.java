@@ -1,7 +1,5 @@
 package io.quorate.agent;
 
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.quorate.agent.http.HttpServer;
 import io.quorate.agent.http.Routes;
 import io.quorate.agent.http.Token;
@@ -40,7 +38,8 @@ final class AgentPort implements AutoCloseable {
         if (quorumStores != null) {
             tls = new HttpServer.Tls(quorumStores::accepting, config.tlsOnly());
         } else if (config.tlsCertFile() != null && config.tlsKeyFile() != null && config.listen() != null) {
-tls = new HttpServer.Tls(new AgentCertificate(node.settings(), config.tlsCertFile(), config.tlsKeyFile()), config.tlsOnly());
+            tls = new HttpServer.Tls(
+                    new AgentCertificate(node.settings(), config.tlsCertFile(), config.tlsKeyFile()), config.tlsOnly());
         } else {
             tls = null;
         }
@@ -77,9 +76,11 @@ tls = new HttpServer.Tls(new AgentCertificate(node.settings(), config.tlsCertFil
             return bound;
         } catch (IOException e) {
             LOG.warn("{} cannot listen on {}, so the node serves without it: {}", what, at, e.getMessage());
-            return null; } }
+            return null;
+        }
+    }
 
- @Override
+    @Override
     public synchronized void close() {
         if (http != null) {
             http.close();

@@ -20,7 +20,8 @@ final class Hosts implements AutoCloseable {
         ip(bridge + " link add name switch up type bridge");
         for (int host = 1; host <= count; host++) {
             String own = "-n " + namespaces.get(host);
-            ip(bridge + " link add name port" + host + " up master switch type veth peer name eth0 netns " + namespaces.get(host));
+            ip(bridge + " link add name port" + host + " up master switch type veth peer name eth0 netns "
+                    + namespaces.get(host));
             ip(own + " address add 10.77.0." + host + "/24 dev eth0");
             ip(own + " link set eth0 up");
             ip(own + " link set lo up");

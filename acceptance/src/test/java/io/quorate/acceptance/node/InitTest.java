@@ -58,9 +58,10 @@ class InitTest {
             assertThat(operate(hosts, "restart", "--rolling", "--yes")).contains("healthy");
             assertThat(operate(hosts, "config", "check", "--strict")).contains("3 configurations: 0 errors");
 
-            String token = Files.readString(cli.home().resolve("cluster/agent.token")).strip();
-            ProcessBuilder inTheClear =
-                    new ProcessBuilder("curl", "-s", "--noproxy", "*", "--oauth2-bearer", token, "http://10.77.0.1:8080/v1/config");
+            String token =
+                    Files.readString(cli.home().resolve("cluster/agent.token")).strip();
+            ProcessBuilder inTheClear = new ProcessBuilder(
+                    "curl", "-s", "--noproxy", "*", "--oauth2-bearer", token, "http://10.77.0.1:8080/v1/config");
             assertThat(Child.output(hosts.on(5, inTheClear))).contains("only taken over TLS or loopback");
 
             cli.run("init", "10.77.0.1,10.77.0.2,10.77.0.3,10.77.0.4", "--user", "root", "--yes")
@@ -74,8 +75,7 @@ class InitTest {
     private void installAndStart(Hosts hosts, int id) throws IOException {
         Path folder = cli.home().resolve("cluster/node-" + id);
         ProcessBuilder server = QUORATE.server(LIGHT_JVM, Path.of("/etc/quorate/zoo.cfg"));
-        List<String> command = new ArrayList<>(List.of(
-                "unshare", "--mount", "sh", "-ec", """
+        List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-ec", """
                 mkdir "$0/etc"
                 mount -t tmpfs none "$0/etc"
                 cp -a /etc/. "$0/etc"

@@ -55,7 +55,9 @@ class MonitoringTest {
         metricsPort = ensemble.freePort();
         leader = ensemble.node(3)
                 .config("4lw.commands.whitelist", "mntr, conf, ruok")
-                .config("metricsProvider.className", "org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider")
+                .config(
+                        "metricsProvider.className",
+                        "org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider")
                 .config("metricsProvider.httpHost", "127.0.0.1")
                 .config("metricsProvider.httpPort", metricsPort);
         ensemble.startLedBy(leader);
@@ -72,7 +74,8 @@ class MonitoringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"srvr", "stat", "ruok", "isro", "conf", "cons", "dirs", "wchs", "wchc", "wchp", "hash", "abcd"})
+    @ValueSource(
+            strings = {"srvr", "stat", "ruok", "isro", "conf", "cons", "dirs", "wchs", "wchc", "wchp", "hash", "abcd"})
     void aWordHasTheShapeThatApacheGivesIt(String word) {
         // A socket that asked an earlier word may still be listed for a moment.
         Patience.await("the same shape")
@@ -81,14 +84,14 @@ class MonitoringTest {
 
     private static String shape(String reply) {
         return reply.replaceAll("version: .*, built on .*", "version")
-                .replaceAll("Dir=/.*/version-2", "Dir")
-                .replaceAll("lop=[A-Z]+", "lop")
-                .replaceAll("0x[0-9a-f]+|-?[0-9]+(\\.[0-9]+)?", "N")
-                .replaceAll("(?m)^ /N.*sent=N\\)\n", " short\n")
-                .lines()
-                .map(line -> line.startsWith(" ") ? " " + line.replaceAll(".*(sid.*)|.*", "$1") : line)
-                .filter(line -> !line.equals(" "))
-                .toList()
+                        .replaceAll("Dir=/.*/version-2", "Dir")
+                        .replaceAll("lop=[A-Z]+", "lop")
+                        .replaceAll("0x[0-9a-f]+|-?[0-9]+(\\.[0-9]+)?", "N")
+                        .replaceAll("(?m)^ /N.*sent=N\\)\n", " short\n")
+                        .lines()
+                        .map(line -> line.startsWith(" ") ? " " + line.replaceAll(".*(sid.*)|.*", "$1") : line)
+                        .filter(line -> !line.equals(" "))
+                        .toList()
                 + (reply.endsWith("\n") ? " and a newline" : "");
     }
 
@@ -96,8 +99,15 @@ class MonitoringTest {
     void theFiguresOfTheTreeAreApaches() {
         Map<String, String> theirs = apache.mntr();
         for (String key : List.of(
-                "znode_count", "ephemerals_count", "approximate_data_size", "watch_count", "global_sessions",
-                "quorum_size", "server_state", "peer_state", "digest_mismatches_count")) {
+                "znode_count",
+                "ephemerals_count",
+                "approximate_data_size",
+                "watch_count",
+                "global_sessions",
+                "quorum_size",
+                "server_state",
+                "peer_state",
+                "digest_mismatches_count")) {
             assertThat(follower.mntr()).containsEntry("zk_" + key, theirs.get("zk_" + key));
         }
         assertThat(theirs.keySet()).containsAll(follower.mntr().keySet());
@@ -130,8 +140,23 @@ class MonitoringTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "ruok", "srvr", "stat", "cons", "conf", "dirs", "isro", "lead", "lsnp", "hash", "obsr", "wchs", "wchc",
-                "wchp", "voting_view", "zabstate", "nonsense"
+                "ruok",
+                "srvr",
+                "stat",
+                "cons",
+                "conf",
+                "dirs",
+                "isro",
+                "lead",
+                "lsnp",
+                "hash",
+                "obsr",
+                "wchs",
+                "wchc",
+                "wchp",
+                "voting_view",
+                "zabstate",
+                "nonsense"
             })
     void anAdminCommandHasApachesFields(String command) throws Exception {
         Set<String> theirs = fields("", json(apache, command));
@@ -141,7 +166,8 @@ class MonitoringTest {
 
     private static JsonNode json(Node node, String command) throws Exception {
         String token = node.implementation().isQuorate() ? ensemble.token() : null;
-        return new ObjectMapper().readTree(get(node.adminPort(), "/commands/" + command, token).body());
+        return new ObjectMapper()
+                .readTree(get(node.adminPort(), "/commands/" + command, token).body());
     }
 
     private static Set<String> fields(String path, JsonNode json) {
@@ -153,7 +179,8 @@ class MonitoringTest {
             json.forEach(item -> fields.addAll(fields(path + "/[]", item)));
         }
         json.properties()
-                .forEach(field -> fields.addAll(fields(path + "/" + field.getKey().replaceAll("^[0-9]+$", "N"), field.getValue())));
+                .forEach(field -> fields.addAll(
+                        fields(path + "/" + field.getKey().replaceAll("^[0-9]+$", "N"), field.getValue())));
         return fields;
     }
 
@@ -164,7 +191,8 @@ class MonitoringTest {
             open.append(follower.ask(word));
         }
         for (String link : get(follower.adminPort(), "/commands", null).body().split("\"", -1)) {
-            open.append(link.startsWith("/") ? get(follower.adminPort(), link, null).body() : "");
+            open.append(
+                    link.startsWith("/") ? get(follower.adminPort(), link, null).body() : "");
         }
         for (String path : List.of("/metrics", "/v1/node", "/v1/config")) {
             open.append(get(follower.adminPort(), path, null).body());
@@ -173,20 +201,26 @@ class MonitoringTest {
                 .contains("sid=0x2", "/owned-2")
                 .doesNotContain(Long.toHexString(session), Long.toString(session), SECRET, ensemble.token());
         assertThat(json(follower, "cons").toString()).contains(Long.toString(session));
-        assertThat(json(follower, "sysp").toString()).contains("ssl.keyStore.password").doesNotContain(SECRET);
+        assertThat(json(follower, "sysp").toString())
+                .contains("ssl.keyStore.password")
+                .doesNotContain(SECRET);
     }
 
     @Test
     void thePrometheusProvidersPortServesMetricsAlone() throws Exception {
-        assertThat(get(metricsPort, "/metrics", null).body()).contains("\nznode_count 7.0\n", "quorate_fsync_seconds_count");
+        assertThat(get(metricsPort, "/metrics", null).body())
+                .contains("\nznode_count 7.0\n", "quorate_fsync_seconds_count");
         assertThat(get(metricsPort, "/v1/node", null).statusCode()).isEqualTo(404);
     }
 
     @Test
     void configCheckReadsBothKindsOfNode() {
-        JsonNode report = ensemble.cli().run("config", "check", "--json").assertExit(0).json();
+        JsonNode report =
+                ensemble.cli().run("config", "check", "--json").assertExit(0).json();
         assertThat(report.get("checked")).hasSize(3);
-        assertThat(report.toString()).contains("node 2: autopurge.purgeInterval").doesNotContain("differs");
+        assertThat(report.toString())
+                .contains("node 2: autopurge.purgeInterval")
+                .doesNotContain("differs");
     }
 
     private static HttpResponse<String> get(int port, String path, String token) throws Exception {

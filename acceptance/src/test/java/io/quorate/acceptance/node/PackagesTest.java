@@ -74,7 +74,8 @@ class PackagesTest {
     }
 
     private String run(Object... command) {
-        return Child.output(new ProcessBuilder(List.of(command).stream().map(Object::toString).toList())
+        return Child.output(new ProcessBuilder(
+                        List.of(command).stream().map(Object::toString).toList())
                 .directory(home.toFile()));
     }
 }

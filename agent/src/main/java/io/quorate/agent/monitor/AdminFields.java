@@ -72,7 +72,7 @@ final class AdminFields {
         return new Fields()
                 .with("version", Figures.VERSION)
                 .with("read_only", state.readOnly())
-                .with("server_stats", server.map)
+                .with("server_stats", server.with("client_response_stats", replies.map).map)
                 .with("client_response", replies.map)
                 .with("node_count", state.tree().znodes())
                 .map;

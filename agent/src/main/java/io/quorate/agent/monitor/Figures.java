@@ -108,7 +108,7 @@ final class Figures {
 
     private void addActivity(Activity activity) {
         put("uptime", System.currentTimeMillis() - activity.startedMillis());
-        
+
         addSummary("fsynctime", activity.syncs());
         addSummary("snapshottime", activity.snapshots());
         addSummary("election_time", activity.elections());

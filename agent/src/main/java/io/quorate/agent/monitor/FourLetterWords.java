@@ -48,6 +48,11 @@ public final class FourLetterWords implements Words, AutoCloseable {
         }
     }
 
+    /** The first view loads the JSON library, which could take most of the time that {@code status} gives a node. */
+    public void warmUp() {
+        threads.execute(() -> text(Api.DISCOVERY_WORD));
+    }
+
     private static boolean isKnown(String word) {
         return WordTexts.WORDS.contains(word) || word.equals(Api.DISCOVERY_WORD);
     }

@@ -184,7 +184,8 @@ final class Lint {
         return member.quorum().get(0).wildcard();
     }
 
-    private static boolean isLoopback(Member member) {
+    /** By its spelling alone: the files may be for hosts that cannot be looked up from here. */
+    static boolean isLoopback(Member member) {
         return member.host().matches("(?i)localhost|127\\..*|[0:]*:0*1");
     }
 }

@@ -87,7 +87,8 @@ record NewCluster(List<Node> nodes) implements Blueprint {
                     member(members.size() + 1, host, layout, earlier).withObserver(members.size() >= voters.size()));
         }
         refuseSharedPorts(members, layout);
-List<Node> nodes = new ArrayList<>(); for (Member member : members) {
+        List<Node> nodes = new ArrayList<>();
+        for (Member member : members) {
             List<Member> listed = new ArrayList<>(members);
             if (!existing.isEmpty() && !existing.contains(member.id())) {
                 listed.removeIf(other -> !existing.contains(other.id()));
@@ -99,15 +100,19 @@ List<Node> nodes = new ArrayList<>(); for (Member member : members) {
     }
 
     private static void refuseSharedPorts(List<Member> members, Layout layout) {
-Set<Endpoint> taken = new HashSet<>();
-for (Member member : members) {
-int shift = member.quorum().get(0).port() - layout.quorumPort;
-for (int port : List.of(layout.clientPort, layout.quorumPort, layout.electionPort, layout.agentPort)) {
-if (port == 0 || !taken.add(new Endpoint(member.host(), port + shift))) {
-throw CliException.usage("port " + (port + shift) + " on " + member.host() + (port == 0 ? " is no port" : " would have two uses"));
-}}}}
+        Set<Endpoint> taken = new HashSet<>();
+        for (Member member : members) {
+            int shift = member.quorum().get(0).port() - layout.quorumPort;
+            for (int port : List.of(layout.clientPort, layout.quorumPort, layout.electionPort, layout.agentPort)) {
+                if (port == 0 || !taken.add(new Endpoint(member.host(), port + shift))) {
+                    throw CliException.usage("port " + (port + shift) + " on " + member.host()
+                            + (port == 0 ? " is no port" : " would have two uses"));
+                }
+            }
+        }
+    }
 
-private static Member member(long id, String host, Layout layout, int shift) {
+    private static Member member(long id, String host, Layout layout, int shift) {
         String bracketed =
                 host.indexOf(':') != host.lastIndexOf(':') && !host.startsWith("[") ? "[" + host + "]" : host;
         try {
@@ -119,7 +124,9 @@ private static Member member(long id, String host, Layout layout, int shift) {
             if (member.quorum().get(0).wildcard()) {
                 throw CliException.usage(host + " is not an address at which other nodes can reach one");
             }
-            return member;
+            // A cluster for trying things out on loopback opens nothing to the network.
+            Endpoint local = new Endpoint(member.host(), layout.clientPort + shift);
+            return Lint.isLoopback(member) ? new Member(id, member.quorum(), member.election(), false, local) : member;
         } catch (MembershipException e) {
             throw CliException.usage("cannot make a node of '" + host + "': " + e.getMessage())
                     .advise("Give bare host names or addresses; ports have options of their own.");
@@ -137,6 +144,9 @@ private static Member member(long id, String host, Layout layout, int shift) {
             lines.add(line("dataLogDir", log.toString()));
         }
         lines.add(SETTINGS);
+        if (Lint.isLoopback(self)) {
+            lines.add("admin.serverAddress=" + self.host());
+        }
         lines.add("admin.serverPort=" + (layout.agentPort + shift));
         lines.addAll(ExistingCluster.agentLines(config).values());
         lines.add("\n# With this secret a session's password cannot be worked out from its id.");
