@@ -21,6 +21,8 @@ public final class Commands {
             new Entry("status", "ops.StatusCommand"),
             new Entry("can-stop", "ops.CanStopCommand"),
             new Entry("restart", "ops.RestartCommand"),
+            new Entry("upgrade", "ops.UpgradeCommand"),
+            new Entry("migrate", "ops.MigrateCommand"),
             new Entry("leader", "member.LeaderCommand"),
             new Entry("member", "member.MemberCommand"),
             new Entry("observer", "member.ObserverCommand"),

@@ -2,7 +2,6 @@ package io.quorate.cli;
 
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.ExitCode;
-import io.quorate.server.Build;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -33,10 +32,6 @@ public final class Main {
             ended.countDown();
         }
         System.exit(outcome.status());
-    }
-
-    static String version() {
-        return Build.CURRENT.version();
     }
 
     private static void cancel(Cancellation cancellation, CountDownLatch ended) {

@@ -7,6 +7,7 @@ import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.ZkCliSpellings;
+import io.quorate.server.Build;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -57,7 +58,7 @@ public final class Parser {
         int at = commandIndex(root.getCommandSpec(), words);
         if (at == words.size()) {
             if (words.contains("--version") || words.contains("-V")) {
-                return new Parsed(new Help("quorate " + Main.version()), Options.NONE);
+                return new Parsed(new Help("quorate " + Build.CURRENT.version()), Options.NONE);
             }
             if (words.contains("--help") || words.contains("-h")) {
                 return new Parsed(help(everything()), Options.NONE);

@@ -1,8 +1,31 @@
 package io.quorate.config;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
 /** Settings that Apache obeys and Quorate does not. Where that is safe the node warns, and where not it refuses. */
-final class Differences {
+public final class Differences {
     private Differences() {}
+
+    /** What Quorate would pass over in these settings. Throws {@link ConfigException} if it would refuse them. */
+    public static List<String> lostBy(Settings settings) {
+        check(settings);
+        for (String name : settings.withPrefix("").keySet()) {
+            Keys.Known key = Keys.find(name);
+            if (key != null && key.kind() == Keys.Kind.IGNORED) {
+                settings.warn(name, "ignored: it tunes a part that Quorate does not have");
+            }
+        }
+        return settings.warnings();
+    }
+
+    /** The same for the settings that a running node tells. */
+    public static List<String> lostBy(String node, Map<String, String> told) {
+        Settings settings = new Settings(Path.of(node));
+        told.forEach((name, value) -> settings.put(name, new Settings.Given(value, node)));
+        return lostBy(settings);
+    }
 
     static void check(Settings settings) {
         if (settings.flag("audit.enable", false)) {

@@ -97,7 +97,7 @@ class ApacheOperationsTest {
                 .map(node -> node.id() + "=" + node.adminPort())
                 .collect(Collectors.joining(","));
 
-        JsonNode alone = awaitHealth(harness.cli().server(ensemble.leader().address()), "unavailable");
+        JsonNode alone = awaitHealth(harness.cli().server(ensemble.leader().address()), "degraded");
         assertThat(column(alone.get("nodes"), "state")).containsOnlyOnce("leading");
         JsonNode all = awaitHealth(ensemble.cli(), "healthy");
         assertThat(column(all.get("nodes"), "address"))

@@ -7,10 +7,10 @@ import io.quorate.cli.context.ClientSession;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
+import io.quorate.config.Keys;
 import io.quorate.membership.Endpoint;
 import io.quorate.wire.ErrorCode;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.zookeeper.KeeperException;
@@ -39,7 +39,7 @@ final class ApacheNode implements Node {
         AdminServer admin = AdminServer.of(cluster.target(), report.id(), address.host());
         if (admin != null) {
             admin.askFlat("system_properties", AgentClient.TIMEOUT).forEach((key, value) -> {
-                boolean secret = key.toLowerCase(Locale.ROOT).matches(".*(password|secret|superdigest).*");
+                boolean secret = Keys.isSecret(key);
                 if (key.startsWith(PROPERTY_PREFIX) && !secret) {
                     settings.putIfAbsent(key.substring(PROPERTY_PREFIX.length()), value);
                 }

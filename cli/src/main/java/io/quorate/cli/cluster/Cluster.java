@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster as a command follows it: found from one address, and still found when that node is down or has left. */
@@ -131,7 +132,10 @@ public final class Cluster {
         for (NodeReport node : view.nodes()) {
             Future<NodeReport> later = again.get(node.id());
             try {
-                nodes.add(later == null ? node : Background.await(later, Prober.TIMEOUT.multipliedBy(4)));
+                nodes.add(
+                        later == null
+                                ? node
+                                : Background.await(later, prober.timeout().multipliedBy(4)));
             } catch (IOException e) {
                 nodes.add(node);
             }
@@ -208,10 +212,15 @@ public final class Cluster {
                 target, report.id(), report.address().host(), Endpoint.parse(self.agent()), self.agentTls());
     }
 
-    /** The view, or a failure if it does not even show who the members are. */
+    /** A view to act on, which gives slow nodes a second chance where it matters. Fails if no member is found. */
     public ClusterView observeMembers() throws InterruptedException {
         expectNewMembers();
         ClusterView view = observe();
+        boolean slow = Stream.concat(view.nodes().stream(), view.outsiders().stream())
+                .anyMatch(node -> !node.down() && (!node.reachable() || node.id() == NodeReport.UNIDENTIFIED));
+        if (slow && view.toleranceWithout(List.of()) < 1 && prober.bePatient()) {
+            return observeMembers();
+        }
         if (view.nodes().isEmpty()) {
             List<String> reasons = view.outsiders().stream()
                     .map(node -> node.address() + ": " + node.problem())

@@ -269,9 +269,15 @@ public record ClusterView(
     }
 
     public Health health() {
-        List<Long> serving =
-                nodes.stream().filter(NodeReport::serving).map(NodeReport::id).toList();
-        if (leader() == null || !membership.isQuorum(serving)) {
+        // A node that could not be asked, for want of an address, is given the benefit of the doubt here and only here.
+        List<Long> mayServe = nodes.stream()
+                .filter(node -> node.serving() || node.address() == null)
+                .map(NodeReport::id)
+                .toList();
+        boolean led = leader() != null
+                || (nodes.stream().anyMatch(NodeReport::serving)
+                        && nodes.stream().anyMatch(node -> node.address() == null));
+        if (!led || !membership.isQuorum(mayServe)) {
             return Health.UNAVAILABLE;
         }
         boolean whole = inSync().size() == nodes.size() && unconfirmedFollowers() == 0;

@@ -14,7 +14,6 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -97,11 +96,8 @@ public final class FourLetterWords {
         return reply.toString(UTF_8);
     }
 
-    private static int remainingMillis(long deadline) throws SocketTimeoutException {
-        long millis = (deadline - System.nanoTime()) / 1_000_000;
-        if (millis <= 0) {
-            throw new SocketTimeoutException("timed out");
-        }
-        return (int) Math.min(millis, Integer.MAX_VALUE);
+    /** Never 0, so that what has arrived is still read when it is this process that was late. */
+    private static int remainingMillis(long deadline) {
+        return (int) Math.max(1, Math.min((deadline - System.nanoTime()) / 1_000_000, Integer.MAX_VALUE));
     }
 }

@@ -22,13 +22,17 @@ import org.apache.zookeeper.ZooDefs;
 /** Asks one address who is there and how it is. For any thread. */
 final class Prober {
     /** Short enough that a frozen node costs a whole command less than two seconds. */
-    static final Duration TIMEOUT = Duration.ofMillis(1500);
+    private static final Duration BRISK = Duration.ofMillis(1500);
+
+    private static final Duration PATIENT = Duration.ofSeconds(6);
 
     private final Target target;
     private final FourLetterWords words;
 
     /** Apache logs a stack trace for each unknown word, so a server that is known to be Apache's is spared ours. */
     private final Map<Endpoint, String> apacheBanners = new ConcurrentHashMap<>();
+
+    private volatile Duration timeout = BRISK;
 
     Prober(Target target) {
         this.target = target;
@@ -39,17 +43,28 @@ final class Prober {
         return words;
     }
 
+    Duration timeout() {
+        return timeout;
+    }
+
+    /** Waits longer for each answer from now on. False if it did already. */
+    boolean bePatient() {
+        boolean brisk = timeout.equals(BRISK);
+        timeout = PATIENT;
+        return brisk;
+    }
+
     NodeReport ask(Endpoint address) {
         try {
             String banner = apacheBanners.get(address);
-            String srvr = banner == null ? "" : words.ask(address, "srvr", TIMEOUT);
+            String srvr = banner == null ? "" : words.ask(address, "srvr", timeout);
             if (banner == null || !srvr.startsWith(banner)) {
-                String qrte = words.ask(address, Api.DISCOVERY_WORD, TIMEOUT);
+                String qrte = words.ask(address, Api.DISCOVERY_WORD, timeout);
                 if (qrte.startsWith("{")) {
                     apacheBanners.remove(address);
                     return Replies.quorate(address, qrte);
                 }
-                srvr = words.ask(address, "srvr", TIMEOUT);
+                srvr = words.ask(address, "srvr", timeout);
             }
             return apache(address, srvr);
         } catch (IOException e) {
@@ -68,7 +83,7 @@ final class Prober {
             throw new IOException("running, but srvr is not whitelisted: add 4lw.commands.whitelist=srvr,mntr,conf");
         }
         NodeReport report =
-                Replies.apache(address, srvr, words.ask(address, "mntr", TIMEOUT), words.ask(address, "conf", TIMEOUT));
+                Replies.apache(address, srvr, words.ask(address, "mntr", timeout), words.ask(address, "conf", timeout));
         apacheBanners.put(address, srvr.lines().findFirst().orElseThrow());
         return report;
     }
@@ -78,8 +93,11 @@ final class Prober {
      * members, and its id starts with the low byte of the id of the server that made it.
      */
     NodeReport identify(NodeReport node) throws InterruptedException {
-        Target alone =
-                target.with(Map.of(Setting.SERVER, String.valueOf(node.address()), Setting.CONNECT_TIMEOUT, "3s"));
+        Target alone = target.with(Map.of(
+                Setting.SERVER,
+                String.valueOf(node.address()),
+                Setting.CONNECT_TIMEOUT,
+                2 * timeout.toMillis() + "ms"));
         try (ClientSession session = ClientSession.open(alone)) {
             byte[] config = session.client().getData(ZooDefs.CONFIG_NODE, false, null);
             Membership members = Membership.parse(new String(config, UTF_8));
@@ -104,7 +122,7 @@ final class Prober {
         }
         try {
             Map<String, String> metrics = new HashMap<>(node.metrics());
-            metrics.putAll(admin.askFlat("monitor", TIMEOUT));
+            metrics.putAll(admin.askFlat("monitor", timeout));
             return node.with(Map.copyOf(metrics), node.problem());
         } catch (IOException e) {
             return node.with(node.metrics(), e.getMessage());

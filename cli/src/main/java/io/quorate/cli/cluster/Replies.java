@@ -129,7 +129,7 @@ final class Replies {
     /** {@code 3.9.6} from {@code Zookeeper version: 3.9.6-<commit>, built on ...}. */
     static String version(String srvr) {
         String line = FourLetterWords.fields(srvr, ':').getOrDefault("Zookeeper version", "");
-        return line.split(",", 2)[0].replaceFirst("-[0-9a-f]{7,}.*|--?[0-9]*$", "");
+        return line.split(",", 2)[0].replaceFirst("-+([0-9a-f]{7,}.*|[0-9]*)$", "");
     }
 
     private static State state(String mode) {

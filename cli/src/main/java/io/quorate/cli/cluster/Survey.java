@@ -4,7 +4,6 @@ import io.quorate.agent.api.NodeView;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,8 +19,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One round of asking: all known addresses at once, and each further one as soon as an answer mentions it. */
 final class Survey {
-    /** Bounds what the sockets' own timeouts do not, such as a name look-up. */
-    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(8);
+    /** In timeouts. It bounds what the sockets' own do not, such as a name look-up. */
+    private static final int LONGEST_SILENCE = 5;
 
     private static final int MAX_ADDRESSES = 1024;
 
@@ -66,7 +65,7 @@ final class Survey {
     /** Waits for all that were asked. Each report has the id that the node gave, or else the one expected there. */
     Collection<NodeReport> finish() throws InterruptedException {
         while (!outstanding.isEmpty()) {
-            NodeReport answer = answers.poll(LONGEST_SILENCE.toNanos(), TimeUnit.NANOSECONDS);
+            NodeReport answer = answers.poll(LONGEST_SILENCE * prober.timeout().toNanos(), TimeUnit.NANOSECONDS);
             if (answer == null) {
                 for (Endpoint address : outstanding) {
                     reports.put(address, NodeReport.unreachable(NodeReport.UNIDENTIFIED, address, Network.NO_ANSWER));

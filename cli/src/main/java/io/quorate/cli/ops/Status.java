@@ -145,6 +145,9 @@ public record Status(
     }
 
     private String margin() {
+        if (leader == null) {
+            return ": it serves, but its leader was not found";
+        }
         return ": node " + leader + " leads, and the cluster survives "
                 + (failureTolerance == 0 ? "no further failure" : Text.count(failureTolerance, "more failure"));
     }

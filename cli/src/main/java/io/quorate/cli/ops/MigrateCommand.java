@@ -1,0 +1,114 @@
+package io.quorate.cli.ops;
+
+import io.quorate.cli.Command;
+import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.cluster.NodeReport.Implementation;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Text;
+import io.quorate.cli.plan.Plan;
+import io.quorate.config.ConfigException;
+import io.quorate.config.Differences;
+import io.quorate.config.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+        name = "migrate",
+        description = "Moves every node from Apache ZooKeeper to Quorate, or back, on the same files.",
+        footer = {
+            "Example:",
+            "  quorate migrate --to quorate --config zoo.cfg --exec './switch quorate' --rollback './switch apache'"
+        })
+final class MigrateCommand implements Command {
+    private static final String SESSION_SECRET = "quorate.sessionSecretFile";
+
+    @Option(names = "--to", paramLabel = "quorate|apache", required = true, description = "The server to move to.")
+    private Implementation goal = Implementation.QUORATE;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A copy of an Apache node's zoo.cfg, to check the settings that it does not tell.")
+    private List<Path> configs = new ArrayList<>();
+
+    @Option(names = "--accept-session-loss", description = "Go ahead though " + SESSION_SECRET + " is set.")
+    private boolean acceptSessionLoss;
+
+    @Mixin
+    private RolloutOptions options = new RolloutOptions();
+
+    @Override
+    public Result run(Invocation invocation) throws IOException, InterruptedException {
+        Cluster cluster = Cluster.of(invocation);
+        ClusterView view = cluster.observeMembers();
+        List<String> lost = new ArrayList<>();
+        try {
+            for (Path config : goal == Implementation.QUORATE ? configs : List.<Path>of()) {
+                Settings settings = Settings.read(config, Map.of());
+                checkSessions(config.toString(), settings.withPrefix(""), lost);
+                lost.addAll(Differences.lostBy(settings));
+            }
+            for (NodeReport node : view.nodes()) {
+                if (node.serving() && node.implementation() != goal) {
+                    lost.addAll(lostBy(node, cluster.node(node).settings()));
+                }
+            }
+        } catch (ConfigException e) {
+            throw CliException.refused("Quorate would not start: " + e.getMessage());
+        }
+        Plan plan = new Plan("migration").fact("notCarriedOver", lost);
+        lost.forEach(plan::warn);
+        if (goal == Implementation.QUORATE && configs.isEmpty()) {
+            plan.warn("Apache tells few of its settings. To check them all, give a copy of zoo.cfg with --config");
+        }
+        return new Rollout(options, Text.word(goal), node -> node.implementation() == goal)
+                .carryOut(invocation, cluster, view, plan);
+    }
+
+    private List<String> lostBy(NodeReport node, Map<String, String> settings) {
+        String name = "node " + node.id();
+        List<String> lost = new ArrayList<>();
+        checkSessions(name, settings, lost);
+        if (goal == Implementation.QUORATE) {
+            lost.addAll(Differences.lostBy(name, settings));
+            return lost;
+        }
+        List<String> ours = settings.keySet().stream()
+                .filter(key -> key.startsWith("agent.") || key.startsWith("quorate."))
+                .toList();
+        if (!ours.isEmpty()) {
+            lost.add(name + ": Apache ignores " + Text.list(ours));
+        }
+        if (settings.containsKey("secureClientPort")
+                && !settings.getOrDefault("serverCnxnFactory", "").endsWith("NettyServerCnxnFactory")) {
+            throw CliException.refused(name + ": Apache would not start with secureClientPort alone")
+                    .advise("Add serverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory to zoo.cfg.");
+        }
+        if (!"false".equals(settings.get("admin.enableServer"))) {
+            lost.add(name + ": Apache's AdminServer will open with no token; admin.enableServer=false turns it off");
+        }
+        return lost;
+    }
+
+    private void checkSessions(String where, Map<String, String> settings, List<String> lost) {
+        if (!settings.containsKey(SESSION_SECRET)) {
+            return;
+        }
+        String loss = where + ": with " + SESSION_SECRET + ", sessions cannot move between Quorate and Apache";
+        if (!acceptSessionLoss) {
+            throw CliException.refused(loss)
+                    .advise("They would expire, and their ephemeral znodes go. To allow that: --accept-session-loss");
+        }
+        lost.add(loss);
+    }
+}

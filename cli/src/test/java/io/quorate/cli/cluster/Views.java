@@ -1,0 +1,52 @@
+package io.quorate.cli.cluster;
+
+import io.quorate.cli.cluster.NodeReport.State;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
+import io.quorate.membership.Membership;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Views written as a letter for each node, from id 1. */
+public final class Views {
+    public static final long ZXID = 0x200000010L;
+
+    private Views() {}
+
+    /** L leads, F follows, b follows but is behind, ? is looking, x is down, O observes, o is an observer that is down. */
+    public static ClusterView of(String letters) {
+        return of(letters, Map.of());
+    }
+
+    public static ClusterView of(String letters, Map<String, String> metrics) {
+        List<Member> members = new ArrayList<>();
+        List<NodeReport> reports = new ArrayList<>();
+        for (int id = 1; id <= letters.length(); id++) {
+            char letter = letters.charAt(id - 1);
+            members.add(member(id).withObserver(Character.toUpperCase(letter) == 'O'));
+            reports.add(report(id, letter, metrics));
+        }
+        return ClusterView.of(Membership.of(members, 1), reports);
+    }
+
+    public static Member member(long id) {
+        return Member.parse(id, "zk" + id + ".test:2888:3888;2181");
+    }
+
+    private static NodeReport report(long id, char letter, Map<String, String> metrics) {
+        Endpoint address = new Endpoint("zk" + id + ".test", 2181);
+        State state = switch (letter) {
+            case 'L' -> State.LEADING;
+            case 'F', 'b' -> State.FOLLOWING;
+            case 'O' -> State.OBSERVING;
+            case '?' -> State.LOOKING;
+            default -> State.UNREACHABLE;
+        };
+        if (state == State.UNREACHABLE) {
+            return NodeReport.unreachable(id, address, "connection refused");
+        }
+        long zxid = letter == 'b' ? ZXID - 5 : ZXID;
+        return new NodeReport(id, address, state, "3.9.6", zxid, null, null, metrics, List.of(), null);
+    }
+}
