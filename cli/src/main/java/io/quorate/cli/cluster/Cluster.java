@@ -212,13 +212,18 @@ public final class Cluster {
                 target, report.id(), report.address().host(), Endpoint.parse(self.agent()), self.agentTls());
     }
 
-    /** A view to act on, which gives slow nodes a second chance where it matters. Fails if no member is found. */
+    /** If some node was too slow for this view, allows all more time from now on. True if another look is worthwhile. */
+    public boolean waitLongerFor(ClusterView view) {
+        return Stream.concat(view.nodes().stream(), view.outsiders().stream())
+                        .anyMatch(node -> !node.down() && (!node.reachable() || node.id() == NodeReport.UNIDENTIFIED))
+                && prober.bePatient();
+    }
+
+    /** A view to act on, in which a busy machine is not taken for an outage. Fails if no member is found. */
     public ClusterView observeMembers() throws InterruptedException {
         expectNewMembers();
         ClusterView view = observe();
-        boolean slow = Stream.concat(view.nodes().stream(), view.outsiders().stream())
-                .anyMatch(node -> !node.down() && (!node.reachable() || node.id() == NodeReport.UNIDENTIFIED));
-        if (slow && view.toleranceWithout(List.of()) < 1 && prober.bePatient()) {
+        if (view.toleranceWithout(List.of()) < 0 && waitLongerFor(view)) {
             return observeMembers();
         }
         if (view.nodes().isEmpty()) {

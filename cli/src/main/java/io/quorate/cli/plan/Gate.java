@@ -74,7 +74,7 @@ public final class Gate {
             if (blocked != null) {
                 verdict = Verdict.refusal(ids, blocked, "Open the port first. To see all links: quorate probe");
             }
-            if (verdict.safe() || !deadline.pause()) {
+            if (verdict.safe() || patience.isZero() || !(cluster.waitLongerFor(view) || deadline.pause())) {
                 return new Look(view, verdict);
             }
         }
