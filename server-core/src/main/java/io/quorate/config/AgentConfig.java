@@ -2,9 +2,8 @@ package io.quorate.config;
 
 import io.quorate.membership.Endpoint;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param tlsCertFile a PEM certificate chain, given together with {@code tlsKeyFile}
  * @param tlsFromQuorumStores TLS is on with the {@code ssl.quorum.*} stores, as on Apache's AdminServer
  * @param tlsOnly plaintext is refused
- * @param words the four-letter whitelist as given, which may hold {@code *}
+ * @param words the four-letter words that are allowed
  */
 public record AgentConfig(
         @Nullable Endpoint listen,
@@ -29,6 +28,11 @@ public record AgentConfig(
         boolean tlsOnly,
         boolean needsClientCertificate,
         Set<String> words) {
+
+    /** Every four-letter word: Apache's, and {@code qrte}. */
+    public static final Set<String> WORDS =
+            Set.of("conf cons crst dirs dump envi gtmk hash isro mntr qrte ruok srst srvr stat stmk wchc wchp wchs"
+                    .split(" "));
 
     public boolean tls() {
         return tlsCertFile != null || tlsFromQuorumStores;
@@ -65,10 +69,26 @@ public record AgentConfig(
                 quorumStores,
                 tlsOnly,
                 needsCertificate,
-                Arrays.stream(settings.get("4lw.commands.whitelist", "srvr").split(",", -1))
-                        .map(String::strip)
-                        .filter(word -> !word.isEmpty())
-                        .collect(Collectors.toUnmodifiableSet()));
+                whitelist(settings));
+    }
+
+    private static Set<String> whitelist(Settings settings) {
+        String key = "4lw.commands.whitelist";
+        Set<String> allowed = new HashSet<>(Set.of("srvr", "qrte"));
+        if (settings.flag("readonlymode.enabled", false)) {
+            allowed.add("isro");
+        }
+        for (String listed : settings.get(key, "").split(",", -1)) {
+            String word = listed.strip();
+            if (word.equals("*")) {
+                allowed.addAll(WORDS);
+            } else if (WORDS.contains(word)) {
+                allowed.add(word);
+            } else if (!word.isEmpty()) {
+                settings.warn(key, "there is no word '" + Settings.shown(word) + "'");
+            }
+        }
+        return Set.copyOf(allowed);
     }
 
     private static @Nullable Endpoint metricsPort(Settings settings) {

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -117,7 +118,15 @@ public final class Settings {
     }
 
     public ConfigException error(String key, String cause) {
-        return new ConfigException(about(key, cause));
+        String misspelt = given.containsKey(key)
+                ? ""
+                : given.keySet().stream()
+                        .filter(other ->
+                                Keys.find(other) == null && Keys.nearest(other).equals(Optional.of(key)))
+                        .findFirst()
+                        .map(other -> ". Is " + shown(other) + " meant to be " + key + "?")
+                        .orElse("");
+        return new ConfigException(about(key, cause) + misspelt);
     }
 
     public void warn(String key, String remark) {

@@ -97,14 +97,8 @@ final class SettingsReader {
         if (GUARDING_FAMILY.matcher(name).find() || nearest.filter(Keys::guards).isPresent()) {
             throw new ConfigException(remark + NEVER_IGNORED);
         }
-        if (nearest.filter(SettingsReader::decidesTheData).isPresent()) {
-            throw new ConfigException(remark + " Without it the node would not find its data or its peers");
-        }
-        settings.warn(remark);
-    }
 
-    private static boolean decidesTheData(String name) {
-        return name.matches("dataDir|dataLogDir|dynamicConfigFile|server\\.[0-9]+");
+        settings.warn(remark);
     }
 
     private void misplaced(String where, String name, String cause) {

@@ -85,7 +85,7 @@ class ConfigLoaderTest {
                 """,
                 Map.of("zookeeper.electionPortBindRetry", "0", "zookeeper.log.dir", "/logs", "user.dir", "/"));
         assertThat(config.id()).isEqualTo(1);
-        assertThat(config.agent().words()).containsOnly("srvr", "mntr", "ruok");
+        assertThat(config.agent().words()).containsOnly("srvr", "mntr", "ruok", "qrte");
         assertThat(config.agent().metricsListen().port()).isEqualTo(9141);
         assertThat(config.warnings()).singleElement().asString().contains("anonymous clients are let in");
     }
@@ -156,8 +156,6 @@ class ConfigLoaderTest {
             reconfigEnabled=yes -> reconfigEnabled: 'yes' is neither true nor false
             initLimit= -> initLimit: it is not set
             dataDir="/var/zk" -> Quotes
-            datalogdir=/x -> Did you mean dataLogDir?
-            Server.4=d:2888:3888 -> Did you mean server.4?
             server.4=d:2888 -> zoo.cfg: server.4: 'd:2888' is not host:quorumPort:electionPort
             server.4=a:2888:3889 -> a:2888 is also an address of server.1
             server.1=a:2888:3888;2182 -> clientPort: it is 2181, but this node's server line says 2182
@@ -188,6 +186,12 @@ class ConfigLoaderTest {
     }
 
     @Test
+    void aMissingKeyPointsToItsMisspelling() {
+        assertThatThrownBy(() -> load(ENSEMBLE.replace("dataDir", "DATADIR")))
+                .hasMessageEndingWith("Is DATADIR meant to be dataDir?");
+    }
+
+    @Test
     void utf16IsNamed() throws IOException {
         Path file = Files.writeString(folder.resolve("wide.cfg"), ENSEMBLE, UTF_16);
         assertThatThrownBy(() -> ConfigLoader.load(file, Map.of())).hasMessageContaining("UTF-16");
@@ -195,12 +199,16 @@ class ConfigLoaderTest {
 
     @Test
     void unknownAndRepeatedKeysWarn() throws IOException {
-        assertThat(load(ENSEMBLE + "maxClientCxns=5\nsyncLimit=6\nforceSync=no").warnings())
+        assertThat(load(ENSEMBLE
+                                + "maxClientCxns=5\nsyncLimit=6\nforceSync=no\nServer.4=d:1:2\n4lw.commands.whitelist=mnrt")
+                        .warnings())
                 .satisfiesExactly(
                         typo -> assertThat(typo)
                                 .endsWith(":9: maxClientCxns: unknown key. Did you mean maxClientCnxns?"),
                         twice -> assertThat(twice).contains(":10: syncLimit: it overrides another value"),
-                        unsafe -> assertThat(unsafe).contains("always synced"));
+                        server -> assertThat(server).endsWith("Did you mean server.4?"),
+                        unsafe -> assertThat(unsafe).contains("always synced"),
+                        word -> assertThat(word).endsWith("there is no word 'mnrt'"));
     }
 
     @Test

@@ -7,7 +7,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.ApiJson;
 import io.quorate.client.Words;
-import io.quorate.config.PartSettings;
+import io.quorate.config.AgentConfig;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -26,7 +26,6 @@ public final class FourLetterWords implements Words, AutoCloseable {
     private final Monitor monitor;
     private final WordTexts texts;
     private final Set<String> whitelist;
-    private final boolean readOnlyMode;
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             THREADS,
             THREADS,
@@ -39,13 +38,7 @@ public final class FourLetterWords implements Words, AutoCloseable {
         this.monitor = monitor;
         texts = new WordTexts(monitor);
         whitelist = monitor.config().agent().words();
-        readOnlyMode = new PartSettings(monitor.config()).clients(0).readOnlyMode();
         threads.allowCoreThreadTimeOut(true);
-        for (String word : whitelist) {
-            if (!word.equals("*") && !isKnown(word)) {
-                monitor.config().settings().warn("4lw.commands.whitelist", "it lists a word that does not exist");
-            }
-        }
     }
 
     /** The first view loads the JSON library, which could take most of the time that {@code status} gives a node. */
@@ -53,23 +46,11 @@ public final class FourLetterWords implements Words, AutoCloseable {
         threads.execute(() -> text(Api.DISCOVERY_WORD));
     }
 
-    private static boolean isKnown(String word) {
-        return WordTexts.WORDS.contains(word) || word.equals(Api.DISCOVERY_WORD);
-    }
-
-    private boolean isAllowed(String word) {
-        return whitelist.contains(word)
-                || whitelist.contains("*")
-                || word.equals("srvr")
-                || word.equals(Api.DISCOVERY_WORD)
-                || (word.equals("isro") && readOnlyMode);
-    }
-
     @Override
     public void answer(String word, Consumer<@Nullable String> reply) {
-        if (!isKnown(word)) {
+        if (!AgentConfig.WORDS.contains(word)) {
             reply.accept(null);
-        } else if (!isAllowed(word)) {
+        } else if (!whitelist.contains(word)) {
             reply.accept(word + " is not executed because it is not in the whitelist.\n");
         } else if (word.equals("ruok")) {
             reply.accept("imok");

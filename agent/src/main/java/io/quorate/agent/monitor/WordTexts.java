@@ -18,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -27,10 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The replies to Apache's four-letter words. Monitors parse them by position, so the shapes are fixed. */
 final class WordTexts {
-    static final Set<String> WORDS = Set.of(
-            "conf", "cons", "crst", "dirs", "dump", "envi", "gtmk", "hash", "isro", "mntr", "ruok", "srst", "srvr",
-            "stat", "stmk", "wchc", "wchp", "wchs");
-
     private static final long SERVER_BYTE = 0xffL << 56;
 
     private final Monitor monitor;
