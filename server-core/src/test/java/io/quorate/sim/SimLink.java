@@ -31,6 +31,7 @@ final class SimLink implements Link {
     private boolean travelling;
     private boolean awaitsDrain;
     private boolean inputPaused;
+    private boolean severed;
     private boolean ended;
     private boolean closed;
 
@@ -104,8 +105,10 @@ final class SimLink implements Link {
     }
 
     private void send(byte[] segment) {
-        inFlight.add(segment);
-        travel();
+        if (!severed) {
+            inFlight.add(segment);
+            travel();
+        }
     }
 
     /** Also called when the network changes, as TCP would retransmit. */
@@ -195,7 +198,7 @@ final class SimLink implements Link {
     void reset() {
         for (SimLink end : new SimLink[] {this, other}) {
             end.inFlight.clear();
-            end.travelling = true;
+            end.severed = true;
             network.later(() -> end.process.run(() -> end.lose("Connection reset")));
         }
     }
