@@ -29,9 +29,12 @@ final class Lifecycle implements Orders.Restarter {
 
     Lifecycle(@Nullable Long launcherPid) {
         supervised = launcherPid != null;
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+        // The server's own threads stop it when they fail. A fault in the agent's must not cost the cluster a member.
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, failure) -> LOG.error("The thread {} failed", thread.getName(), failure));
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
             try {
-                LOG.error("The node stops, because its thread {} failed", thread.getName(), failure);
+                LOG.error("The node stops on an unexpected failure", failure);
             } finally {
                 halt(FAILED);
             }

@@ -47,7 +47,7 @@ final class PeerCheck {
                     peers.stream()
                             .<Callable<Optional<String>>>map(peer -> () -> trouble(self, peer, clientPorts))
                             .toList(),
-                    2L * TIMEOUT_MILLIS,
+                    3L * TIMEOUT_MILLIS,
                     MILLISECONDS);
             Map<Long, String> unfit = new TreeMap<>();
             for (int i = 0; i < peers.size(); i++) {
@@ -76,8 +76,15 @@ final class PeerCheck {
             return Optional.of("is not synchronised with this leader");
         }
         Integer hinted = clientPorts.get(peer.id());
-        if (peer.client() != null) {
-            return atClientPort(self, peer, Endpoint.parse(peer.client()));
+        try {
+            if (peer.client() != null) {
+                return atClientPort(self, peer, Endpoint.parse(peer.client()));
+            }
+        } catch (IOException e) {
+            // A firewall may let the nodes reach each other's agents, and only clients reach the client ports.
+            if (peer.agent() == null) {
+                throw e;
+            }
         }
         if (peer.agent() != null) {
             return judge(self, peer, fetchView(peer.agent()));

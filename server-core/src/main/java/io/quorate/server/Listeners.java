@@ -129,9 +129,7 @@ final class Listeners {
             wanted.add(new Port(Use.SECURE_CLIENT, config.secureClient()));
         }
         for (int i = 0; self != null && i < self.quorum().size(); i++) {
-            String host = sockets.listenOnAllAddresses()
-                    ? Endpoint.ANY_HOST
-                    : self.quorum().get(i).host();
+            String host = peerHost(self.quorum().get(i));
             wanted.add(
                     new Port(Use.QUORUM, new Endpoint(host, self.quorum().get(i).port())));
             wanted.add(new Port(
@@ -141,6 +139,15 @@ final class Listeners {
             }
         }
         return wanted;
+    }
+
+    /** A node that calls itself 0.0.0.0 may be behind a translated address, which its peers' lines for it give. */
+    private String peerHost(Endpoint listed) {
+        Member configured = config.self();
+        if (configured != null && configured.quorum().get(0).wildcard()) {
+            return configured.host();
+        }
+        return sockets.listenOnAllAddresses() ? Endpoint.ANY_HOST : listed.host();
     }
 
     private CompletableFuture<Void> listen(Port port) {

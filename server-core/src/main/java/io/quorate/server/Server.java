@@ -2,7 +2,6 @@ package io.quorate.server;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.client.ClientService;
 import io.quorate.config.MembershipFiles;
 import io.quorate.config.NodeConfig;
@@ -64,8 +63,17 @@ public final class Server implements AutoCloseable {
         this.disk = disk;
         this.found = found;
         lock = found.lock();
-        logWriter = Executors.newSingleThreadExecutor(new DefaultThreadFactory("log-writer", true));
-        snapshotWriter = Executors.newSingleThreadExecutor(new DefaultThreadFactory("snapshot-writer", true));
+        logWriter = diskThread("log-writer", loop);
+        snapshotWriter = diskThread("snapshot-writer", loop);
+    }
+
+    private static ExecutorService diskThread(String name, NetLoop loop) {
+        return Executors.newSingleThreadExecutor(work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler((failed, cause) -> loop.fail(cause));
+            return thread;
+        });
     }
 
     /** Both steps of starting, for an owner with no hooks that need the server. */

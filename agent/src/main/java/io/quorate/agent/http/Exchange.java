@@ -100,7 +100,7 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
             try {
                 boolean authorized = authorize(entry.access(), authorization, privateChannel);
                 reply = entry.route().handle(new Request(path, query, body, authorized));
-            } catch (Exception e) {
+            } catch (Throwable e) {
                 reply = failure(e);
             }
             send(reply);
