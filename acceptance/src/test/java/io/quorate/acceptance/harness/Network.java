@@ -105,6 +105,13 @@ public final class Network {
         leadingTo(port).forEach(Proxy::close);
     }
 
+    /** Slows the connections that this node opens, as a thin line would. */
+    public void throttle(Node node, int bytesPerSecond) {
+        routes.stream()
+                .filter(route -> route.from() == node)
+                .forEach(route -> route.proxy().throttle(bytesPerSecond));
+    }
+
     /** Breaks the connections between two nodes once. */
     public void reset(Node one, Node other) {
         Stream.concat(between(one, other), between(other, one)).forEach(Proxy::reset);

@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
 
@@ -18,6 +19,7 @@ public final class Proxy implements AutoCloseable {
     private ServerSocket listener;
     private boolean requestsHeld;
     private boolean repliesHeld;
+    private volatile int bytesPerSecond;
 
     public Proxy(InetSocketAddress address, int targetPort) {
         this.address = address;
@@ -33,6 +35,11 @@ public final class Proxy implements AutoCloseable {
         repliesHeld = true;
     }
 
+    /** Limits each direction of each connection, until {@link #heal}. */
+    public void throttle(int limit) {
+        bytesPerSecond = limit;
+    }
+
     /** Breaks every connection. */
     public synchronized void reset() {
         sockets.forEach(this::drop);
@@ -41,6 +48,7 @@ public final class Proxy implements AutoCloseable {
 
     public synchronized void heal() {
         requestsHeld = false;
+        bytesPerSecond = 0;
         repliesHeld = false;
         if (listener.isClosed()) {
             listen();
@@ -90,6 +98,10 @@ public final class Proxy implements AutoCloseable {
             for (int n; (n = from.getInputStream().read(buffer)) >= 0; ) {
                 awaitPassage(from, held);
                 to.getOutputStream().write(buffer, 0, n);
+                int limit = bytesPerSecond;
+                if (limit > 0) {
+                    LockSupport.parkNanos(n * 1_000_000_000L / limit);
+                }
             }
         } catch (IOException broken) {
             // Handled as an orderly end is.

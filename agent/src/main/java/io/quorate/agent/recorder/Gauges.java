@@ -23,6 +23,7 @@ final class Gauges implements StorageListener {
     private final Histogram pauses = new Histogram(Durations.MAX_MICROS, DIGITS);
     private long sampledMillis = System.currentTimeMillis();
     private long lastLongestSyncMicros;
+    private long lastLongestPauseMicros;
     private @Nullable FileStore logVolume;
     private @Nullable FileStore dataVolume;
     private volatile long syncStartNanos;
@@ -127,6 +128,7 @@ final class Gauges implements StorageListener {
             pausesSoFar = pauses.copy();
             if (reset) {
                 lastLongestSyncMicros = syncs.getMaxValue();
+                lastLongestPauseMicros = pauses.getMaxValue();
                 syncs.reset();
                 pauses.reset();
             }
@@ -144,6 +146,10 @@ final class Gauges implements StorageListener {
     /** In the last ten to twenty seconds. */
     synchronized long longestSyncMicros() {
         return Math.max(lastLongestSyncMicros, syncs.getMaxValue());
+    }
+
+    synchronized long longestPauseMicros() {
+        return Math.max(lastLongestPauseMicros, pauses.getMaxValue());
     }
 
     Vitals vitals() {

@@ -35,7 +35,7 @@ public final class RecorderFile {
     static final Slots<Event> OUTLIERS =
             new Slots<>(STORY.end(), 1024, EVENT_BYTES, RecorderFile::write, RecorderFile::readEvent);
     static final Slots<Sample> SAMPLES =
-            new Slots<>(OUTLIERS.end(), 1080, 768, RecorderFile::write, RecorderFile::readSample);
+            new Slots<>(OUTLIERS.end(), 1080, 1024, RecorderFile::write, RecorderFile::readSample);
 
     private RecorderFile() {}
 

@@ -52,6 +52,11 @@ public final class RecorderMeters implements MeterBinder {
                 vitals -> recorder.gauges().longestSyncMicros() / 1e6);
         gauge(
                 registry,
+                "gc.longest.seconds",
+                "The longest GC pause of the last 10 to 20 s",
+                vitals -> recorder.gauges().longestPauseMicros() / 1e6);
+        gauge(
+                registry,
                 "disk.free.bytes",
                 "On the fuller of its volumes",
                 vitals -> vitals.disk() == null

@@ -24,6 +24,7 @@ final class NodeLogs {
     private static final long MAX_BOOT_MILLIS = 30_000;
 
     private static final long USUAL_BOOT_MILLIS = 400;
+    private static final long TELLING_PAUSE_MILLIS = 2000;
 
     private record Dated(Path file, long firstMillis) {}
 
@@ -107,7 +108,7 @@ final class NodeLogs {
             if (run.dated()) {
                 place(run, 0, starts);
             } else if (start >= 0) {
-                place(run, starts.get(start) - USUAL_BOOT_MILLIS, starts);
+                place(run, birth(run, starts.get(start)), starts);
             } else {
                 problems.add("a GC log has uptimes only, and the server log does not reach back to that start");
             }
@@ -143,6 +144,26 @@ final class NodeLogs {
             }
         }
         return shown == null ? stated : shown;
+    }
+
+    /**
+     * When a JVM that logs uptimes only was started: shortly before the server's first line. A long pause fixes it
+     * exactly, since a silence in the server's log ends with it.
+     */
+    private long birth(GcRun run, long startMillis) {
+        Event pause = run.pauses().stream()
+                .max(Comparator.comparingLong(Event::durationMillis))
+                .orElse(null);
+        Span plausible = new Span(startMillis - MAX_BOOT_MILLIS, startMillis);
+        return pause == null || pause.durationMillis() < TELLING_PAUSE_MILLIS
+                ? startMillis - USUAL_BOOT_MILLIS
+                : events.stream()
+                        .filter(gap ->
+                                gap.kind() == EventKind.LOG_GAP && gap.durationMillis() >= pause.durationMillis())
+                        .mapToLong(gap -> gap.timeMillis() - pause.timeMillis())
+                        .filter(plausible::contains)
+                        .max()
+                        .orElse(startMillis - USUAL_BOOT_MILLIS);
     }
 
     /** A GC log is silent between collections, so it covers its run to the end. */

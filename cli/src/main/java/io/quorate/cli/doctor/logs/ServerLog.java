@@ -45,6 +45,7 @@ final class ServerLog {
     private @Nullable Long myId;
     private @Nullable Long leader;
     private @Nullable Long startedMillis;
+    private long leaderLostMillis;
     private boolean zoned;
     private boolean observer;
     private boolean serving;
@@ -140,6 +141,7 @@ final class ServerLog {
         } else if (line.says("Learner received UPTODATE") || (awaitsSnapshot && line.says("Snapshotting: "))) {
             caughtUp(line);
         } else if (line.says("Exception when following the leader") || line.says("Exception when observing the")) {
+            leaderLostMillis = line.millis();
             boolean silent = failure == Failure.READ_TIMEOUT;
             if (silent || failure == Failure.CLOSED_THERE || failure == Failure.RESET || serving) {
                 report(Event.of(line.millis(), silent ? EventKind.LINK_SILENT : EventKind.LINK_LOST, failure.words)
@@ -227,8 +229,9 @@ final class ServerLog {
         } else if (line.says("FOLLOWING - LEADER ELECTION TOOK")) {
             oldVersion = !line.mentions(" MS");
         } else if (line.says("Severe unrecoverable error") || line.says("Unable to load database on disk")) {
-            if (failure != Failure.NO_SPACE && failure != Failure.OUT_OF_MEMORY) {
-                boolean loading = line.says("Unable");
+            // A thread that is cut off from its leader in mid-write complains in the same words, and the node goes on.
+            boolean loading = line.says("Unable");
+            if (failure == Failure.OTHER && (loading || line.millis() - leaderLostMillis > WAKING_MILLIS)) {
                 report(line, EventKind.FATAL, loading ? "its files cannot be loaded" : "a critical thread failed");
             }
         } else if (failure == Failure.CANNOT_BIND) {

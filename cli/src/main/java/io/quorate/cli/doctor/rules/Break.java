@@ -118,7 +118,8 @@ record Break(How how, NodeStory reporter, NodeStory peer, boolean reporterLed, E
                         ? Blame.SLACK_MILLIS
                         : -scene.budgets.tickMillis() - Blame.SLACK_MILLIS);
         for (EventKind kind : List.of(EventKind.LINK_SILENT, EventKind.ACKS_LATE)) {
-            Event first = peer.latestAbout(kind, reporter.id, until);
+            Event last = peer.latest(kind, until);
+            Event first = last != null && last.peer() == null ? last : peer.latestAbout(kind, reporter.id, until);
             Event rejoined = reporter.latestAbout(EventKind.SYNC_STARTED, peer.id, event.timeMillis());
             Event role = reporter.roleAt(event.timeMillis() - 1);
             if (first != null

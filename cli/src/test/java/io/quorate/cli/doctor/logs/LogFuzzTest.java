@@ -1,0 +1,125 @@
+package io.quorate.cli.doctor.logs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import io.quorate.cli.doctor.evidence.ClockSkew;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.report.EventList;
+import io.quorate.cli.doctor.rules.Diagnosis;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+
+/** Whatever the logs hold, the readers and the rules throw nothing. Fragments of real lines get the fuzzer past the dates. */
+@Tag("fuzz")
+class LogFuzzTest {
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss,SSS");
+    private static final List<String> MESSAGES = List.of(
+            "LOOKING",
+            "FOLLOWING",
+            "LEADING",
+            "Starting quorum peer, myid=#",
+            "Follower sid: #",
+            "Sending DIFF zxid=0x1 for peer sid: #",
+            "Getting a diff from the leader 0x1",
+            "Learner received UPTODATE",
+            "Have quorum of supporters, zxid: 0x#00000000",
+            "Closing connection to peer due to transaction timeout",
+            "Unexpected exception in LearnerHandler\nSocketTimeoutException",
+            "Unexpected exception in LearnerHandler\nEOFException",
+            "Unexpected exception in LearnerHandler\nSocket closed",
+            "Exception when following the leader\nSocketTimeoutException",
+            "Exception when following the leader\nEOFException",
+            "Severe unrecoverable error\nNo space left on device",
+            "Cannot open channel to #\nconnect timed out",
+            "Have smaller server identifier --> sid:#",
+            "Notification: my state:LOOKING; n.sid:#, n.state:LEADING, n.leader:#, n.round:0x1, n.peerEpoch:0x1, n.zxid:0x0",
+            "fsync-ing the write ahead log took #000",
+            "Shutdown called. Not sufficient followers",
+            "Too many connections",
+            "Detected pause in JVM approximately #000\nGC pool '",
+            "");
+    private static final List<String> GC_PIECES = List.of(
+            "[2030-01-02T03:04:05.678+0100]",
+            "2030-01-02T03:04:05.678-0800: ",
+            "[1.234s]",
+            "[999999999.000s]",
+            "12.345: ",
+            "[77ms]",
+            "Using G1",
+            "GC(1) Pause Full (System.gc())",
+            " 9M->2M(64M)",
+            " 12.345ms",
+            "[Full GC (Ergonomics) ",
+            "[GC ",
+            ", 0.5 secs]",
+            "Allocation Stall (main)",
+            "CommandLine flags: -XX:MaxHeapSize=1",
+            "   [Eden: ",
+            "\n");
+
+    @FuzzTest(maxDuration = "60s")
+    void serverLogs(FuzzedDataProvider data) {
+        List<ServerLog> logs = List.of(new ServerLog(), new ServerLog(), new ServerLog());
+        LocalDateTime time = LocalDateTime.of(2030, 1, 1, 0, 0);
+        while (data.remainingBytes() > 0) {
+            ServerLog log = data.pickValue(logs);
+            time = time.plusNanos(data.consumeInt(-20, 235) * 25_000_000L);
+            String head = data.consumeInt(0, 15) == 0
+                    ? data.consumeString(40)
+                    : time.format(TIME) + " - INFO  [LearnerHandler-/a:" + data.consumeInt(1, 3) + ":C@1] - ";
+            String tail = data.consumeInt(0, 7) == 0 ? data.consumeString(24) : "";
+            for (String text :
+                    (head + data.pickValue(MESSAGES).replace("#", "" + data.consumeInt(0, 4)) + tail).split("\n", -1)) {
+                LogLine line = LogLine.parse(text);
+                if (line != null) {
+                    log.entry(line);
+                } else {
+                    log.continuation(text);
+                }
+            }
+        }
+        List<NodeEvidence> nodes = new ArrayList<>();
+        for (ServerLog log : logs) {
+            log.finish();
+            History history = log.span() == null
+                    ? History.NONE
+                    : new History(History.Source.LOG, log.span(), List.of(log.span()));
+            nodes.add(new NodeEvidence(
+                    nodes.size() + 1,
+                    log.myId(),
+                    Map.of("tickTime", "500", "syncLimit", "4"),
+                    null,
+                    history,
+                    log.events().events(),
+                    List.of(),
+                    0,
+                    null));
+        }
+        Evidence evidence =
+                new Evidence(false, 0, Long.MAX_VALUE / 4, ClockSkew.correct(nodes), List.of(), null, List.of());
+
+        assertThat(Diagnosis.of(evidence).findings())
+                .allMatch(finding -> !finding.summary().isBlank());
+        assertThat(EventList.of(evidence, true).events()).allMatch(line -> line.count() > 0);
+    }
+
+    @FuzzTest(maxDuration = "60s")
+    void gcLogs(FuzzedDataProvider data) {
+        StringBuilder text = new StringBuilder();
+        while (data.remainingBytes() > 0) {
+            text.append(data.consumeBoolean() ? data.pickValue(GC_PIECES) : data.consumeString(16));
+        }
+        GcLog log = new GcLog();
+        text.toString().lines().forEach(log::read);
+
+        assertThat(log.finish()).allMatch(run -> run.pauses().stream().allMatch(pause -> pause.durationMillis() >= 0));
+    }
+}

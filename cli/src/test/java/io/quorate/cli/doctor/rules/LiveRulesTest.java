@@ -1,0 +1,178 @@
+package io.quorate.cli.doctor.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorate.agent.probe.ProbeLink;
+import io.quorate.agent.probe.ProbeLink.Outcome;
+import io.quorate.agent.probe.ProbeLink.Port;
+import io.quorate.agent.recorder.ClientGroup;
+import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.EventKind;
+import io.quorate.agent.recorder.Sample;
+import io.quorate.agent.recorder.Vitals;
+import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
+import io.quorate.cli.doctor.evidence.NodeEvidence;
+import io.quorate.cli.doctor.evidence.Present;
+import io.quorate.cli.doctor.evidence.Present.State;
+import io.quorate.cli.doctor.evidence.Span;
+import io.quorate.cli.output.Text;
+import io.quorate.wire.Zxid;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** Three nodes, of which node 1 leads. Each test changes what node 1, or a probe, says. */
+class LiveRulesTest {
+    private static final long NOW = 3_600_000;
+    private static final long DAY = 86_400_000;
+
+    private final Map<String, String> settings =
+            new HashMap<>(Map.of("tickTime", "2000", "syncLimit", "5", "initLimit", "10", "maxClientCnxns", "60"));
+    private final Map<Long, State> states = new HashMap<>(Map.of(1L, State.LEADING));
+    private final List<Event> events = new ArrayList<>();
+    private final List<Sample> samples = new ArrayList<>();
+    private final List<ClientGroup> clients = new ArrayList<>();
+    private final List<ProbeLink> links = new ArrayList<>();
+    private String members = "server.1=a:1:2\nserver.2=b:1:2\nserver.3=c:1:2";
+    private Vitals vitals = Vitals.UNKNOWN;
+    private long zxid = Zxid.of(1, 5);
+    private Long maintenance;
+
+    private Diagnosis diagnose() {
+        History history = new History(History.Source.RECORDER, new Span(0, NOW), List.of());
+        List<NodeEvidence> nodes = LongStream.rangeClosed(1, 3)
+                .mapToObj(id -> {
+                    State state = states.getOrDefault(id, State.FOLLOWING);
+                    Present present = new Present(
+                            "host:1",
+                            state,
+                            "",
+                            1L,
+                            zxid,
+                            id == 1 ? vitals : Vitals.UNKNOWN,
+                            id == 1 ? clients : List.of(),
+                            Map.of());
+                    return new NodeEvidence(
+                            id,
+                            id,
+                            settings,
+                            members,
+                            state.answered() ? history : History.NONE,
+                            id == 1 ? events : List.of(),
+                            id == 1 ? samples : List.of(),
+                            0,
+                            present);
+                })
+                .toList();
+        return Diagnosis.of(new Evidence(true, 0, NOW, nodes, links, maintenance, List.of()));
+    }
+
+    private List<String> findings() {
+        return diagnose().findings().stream()
+                .map(finding -> Text.word(finding.severity()) + " " + Text.word(finding.cause()) + "@" + finding.node())
+                .toList();
+    }
+
+    private void probe(Long from, long to, Port port, Outcome outcome) {
+        links.add(new ProbeLink(from, to, port, outcome, null, 0, 0, "host:2", false, "", null));
+    }
+
+    @Test
+    void aSoundClusterHasNoFinding() {
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void riskySettings() {
+        settings.putAll(Map.of("forceSync", "no", "autopurge.purgeInterval", "0"));
+        members += "\nserver.4=d:1:2";
+        clients.add(new ClientGroup("10.0.0.9", 48, 0, 0L, 6000));
+
+        assertThat(findings())
+                .containsExactlyInAnyOrder(
+                        "warning force-sync-off@null",
+                        "info purge-off@null",
+                        "warning even-voters@null",
+                        "warning connection-limit@1",
+                        "warning short-session-timeout@null");
+    }
+
+    @Test
+    void whatRunsOutIsForecastFromItsRate() {
+        zxid = Zxid.of(1, 1L << 30);
+        for (int third = 0; third < 3; third++) {
+            samples.add(new Sample(third * NOW / 2, zxid - (2 - third) * (1L << 27), (52L - third) << 30, 0, "", ""));
+        }
+        vitals = new Vitals(
+                null,
+                new Vitals.Disk("/data", 50L << 30, 100L << 30, true),
+                0,
+                1L << 30,
+                List.of(new Vitals.Certificate("quorum", "CN=a", NOW + 3 * DAY)));
+
+        assertThat(findings())
+                .containsExactlyInAnyOrder(
+                        "warning disk-space@1",
+                        "warning zxid-rollover@null",
+                        "warning snapshot-too-large@null",
+                        "warning certificate-expiry@1");
+        assertThat(diagnose().findings().toString())
+                .contains("lasts 1d 1h", "ends in 11h 59m", "about 40.9 s", "expires in 3d");
+    }
+
+    @Test
+    void aNodeThatIsDownIsCriticalUnlessAnOperationStoppedIt() {
+        states.put(3L, State.DOWN);
+        assertThat(findings()).containsExactly("critical node-down@3");
+        assertThat(diagnose().cautions()).singleElement().asString().startsWith("Do not restart nodes 1, 2");
+
+        maintenance = 3L;
+        assertThat(findings()).containsExactly("info node-down@3");
+    }
+
+    @Test
+    void withoutAQuorumTheCauseComesBeforeTheSymptoms() {
+        states.putAll(Map.of(1L, State.LOOKING, 2L, State.MUTE, 3L, State.DOWN));
+
+        assertThat(findings())
+                .containsExactly("critical process-stall@2", "critical node-down@3", "critical no-quorum@null");
+    }
+
+    @Test
+    void twoLeadersComeFirst() {
+        states.putAll(Map.of(2L, State.LEADING, 3L, State.MUTE));
+
+        assertThat(findings()).startsWith("critical two-leaders@null");
+    }
+
+    @Test
+    void aSyncThatAPauseInterruptedIsNotTheDisksFault() {
+        events.add(Event.of(9000, EventKind.SLOW_FSYNC, "").lasting(2000));
+        assertThat(findings()).containsExactly("warning slow-fsync@1");
+
+        events.add(Event.of(9000, EventKind.GC_PAUSE, "").lasting(1990));
+        assertThat(findings()).containsExactly("warning gc-pause@1");
+    }
+
+    @Test
+    void onePortIsAFirewallAndBothAreAPartition() {
+        probe(1L, 3, Port.ELECTION, Outcome.TIMEOUT);
+        probe(2L, 3, Port.ELECTION, Outcome.TIMEOUT);
+        assertThat(findings()).containsExactly("critical election-port-blocked@3");
+
+        probe(1L, 3, Port.QUORUM, Outcome.TIMEOUT);
+        probe(2L, 3, Port.QUORUM, Outcome.TIMEOUT);
+        assertThat(findings()).containsExactly("critical partition@3");
+    }
+
+    @Test
+    void anOperatorsHostThatIsShutOutOfAllPeerPortsProvesNothing() {
+        LongStream.rangeClosed(1, 3).forEach(id -> probe(null, id, Port.ELECTION, Outcome.TIMEOUT));
+
+        assertThat(findings()).isEmpty();
+    }
+}

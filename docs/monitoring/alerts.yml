@@ -1,0 +1,113 @@
+# Prometheus rules for the agent's /metrics. Scrape each cluster as a job of its own, at least every 15 s.
+groups:
+  - name: quorate
+    rules:
+      - alert: QuorateNoLeader
+        expr: max by (job) (quorate_serving) == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "No node of {{ $labels.job }} has a leader"
+          next: quorate doctor
+      - alert: QuorateTwoLeaders
+        expr: sum by (job) (quorate_state{state="leading"} * on (job, instance) quorate_serving) > 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "More than one node of {{ $labels.job }} leads"
+          next: quorate doctor
+      - alert: QuorateNodeDown
+        expr: up == 0 and on (job, instance) max_over_time(quorate_epoch[1d]) >= 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer"
+          next: quorate doctor
+      - alert: QuorateNodeNotServing
+        expr: quorate_serving == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} runs but has no leader"
+          next: quorate doctor
+      - alert: QuorateLeaderFlapping
+        expr: max by (job) (changes(quorate_epoch[15m])) >= 3
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.job }} has changed its leader {{ $value }} times in 15 minutes"
+          next: quorate doctor
+      - alert: QuorateReplicasDiffer
+        expr: increase(digest_mismatches_count[10m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The tree of {{ $labels.instance }} differs from that of its leader"
+          next: quorate consistency
+      - alert: QuorateDiskHung
+        expr: quorate_fsync_running_seconds > 10
+        labels: {severity: critical}
+        annotations:
+          summary: "A log sync on {{ $labels.instance }} has not returned"
+          next: quorate diag fsync
+      - alert: QuorateLinksBreaking
+        expr: sum by (job, instance) (increase(quorate_events_total{kind=~"link-silent|acks-late|sync-timed-out"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has timed out on a peer"
+          next: quorate doctor
+      - alert: QuorateSlowFsync
+        expr: max_over_time(quorate_fsync_longest_seconds[5m]) > quorate_sync_limit_seconds / 2
+        labels: {severity: warning}
+        annotations:
+          summary: "A log sync on {{ $labels.instance }} took over half of syncLimit"
+          next: quorate diag fsync
+      - alert: QuorateLongGcPause
+        expr: max_over_time(quorate_gc_longest_seconds[5m]) > quorate_sync_limit_seconds / 2
+        labels: {severity: warning}
+        annotations:
+          summary: "A GC pause on {{ $labels.instance }} took over half of syncLimit"
+          next: quorate diag gc
+      - alert: QuorateProcessStalls
+        expr: increase(quorate_process_stall_seconds_total[5m]) > quorate_sync_limit_seconds / 2
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is being kept from running"
+          next: quorate timeline
+      - alert: QuorateFollowerBehind
+        expr: quorate_learner_synced == 0 or quorate_learner_lag > 10000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Node {{ $labels.learner }} of {{ $labels.job }} does not keep up"
+          next: quorate status
+      - alert: QuorateDiskFilling
+        expr: quorate_disk_free_bytes / quorate_disk_size_bytes < 0.05 or predict_linear(quorate_disk_free_bytes[6h], 86400) < 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "The disk of {{ $labels.instance }} is nearly full, or will be within a day"
+          next: quorate doctor
+      - alert: QuorateZxidsRunningOut
+        expr: max by (job) (quorate_zxid_counter) > 0.8 * 2 ^ 32
+        labels: {severity: warning}
+        annotations:
+          summary: "The epoch of {{ $labels.job }} has used 80% of its zxids"
+          next: quorate leader transfer
+      - alert: QuorateReconnectStorm
+        expr: rate(quorate_events_total{kind="connection-surge"}[5m]) > 20
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Clients keep reconnecting to {{ $labels.instance }}"
+          next: quorate diag clients
+      - alert: QuorateConnectionsRefused
+        expr: increase(quorate_events_total{kind="connections-refused"}[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refuses connections at its limit"
+          next: quorate diag clients
+      - alert: QuorateCertificateExpiring
+        expr: quorate_certificate_expiry_timestamp_seconds - time() < 30 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "A certificate of {{ $labels.instance }} ends within 30 days"
+          next: quorate doctor
