@@ -75,12 +75,15 @@ final class Archive {
     /** Checks every file against the manifest, and puts nothing else into {@code folder}. */
     static Manifest unpack(Path archive, Path folder, Progress progress) throws IOException {
         try (InputStream file = Files.newInputStream(archive)) {
-            try (TarArchiveInputStream tar = new TarArchiveInputStream(new GZIPInputStream(file, BUFFER_BYTES))) {
+            try (InputStream gzip = new GZIPInputStream(file, BUFFER_BYTES);
+                    TarArchiveInputStream tar = new TarArchiveInputStream(gzip)) {
                 Manifest manifest = readManifest(tar);
                 progress.update(0, totalBytes(manifest));
                 for (Manifest.Entry entry : manifest.files()) {
                     extract(tar, entry, folder, progress);
                 }
+                // Reading to the end checks gzip's CRC, which is all that covers the manifest.
+                gzip.transferTo(OutputStream.nullOutputStream());
                 return manifest;
             } catch (IOException e) {
                 throw CliException.failed(archive + " is not a sound Quorate backup: "

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "backup",
         description = "Write a verified archive of the cluster's data, while writes go on.",
-        footer = "Example: quorate backup zookeeper-2025-03-01.tar.gz")
+        footer = {"Example:", "  quorate backup zookeeper-2025-03-01.tar.gz"})
 public final class BackupCommand implements Command {
     @Parameters(paramLabel = "FILE", description = "The archive to create, a tar.gz.")
     private Path file = Path.of("");

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
         name = "consistency",
         description = "Compare all replicas at one zxid, while writes go on. Exits 1 unless all agree.",
-        footer = "Example: quorate consistency -s zk1:2181 --token-file agent.token")
+        footer = {"Example:", "  quorate consistency -s zk1:2181 --token-file agent.token"})
 public final class ConsistencyCommand implements Command {
     @Option(names = "--limit", paramLabel = "N", description = "List at most N znodes of each node (default 100).")
     private int limit = 100;

@@ -36,8 +36,9 @@ import picocli.CommandLine.Parameters;
         name = "recover",
         description = "Rebuild a cluster that has lost its quorum for good, from its best survivor.",
         footer = {
-            "Examples: quorate recover -s zk1:2181",
-            "          quorate recover /etc/zookeeper/conf/zoo.cfg --archive recovered.tar.gz"
+            "Examples:",
+            "  quorate recover -s zk1:2181",
+            "  quorate recover /etc/zookeeper/conf/zoo.cfg --archive recovered.tar.gz"
         })
 public final class RecoverCommand implements Command {
     @Parameters(

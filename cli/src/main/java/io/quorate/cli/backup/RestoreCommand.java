@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "restore",
         description = "Build data directories that Quorate and Apache start on, from a backup. Sessions are dropped.",
-        footer = "Example: quorate restore backup.tar.gz /etc/zookeeper/conf/zoo.cfg --at 2025-03-01T12:00:00Z")
+        footer = {"Example:", "  quorate restore backup.tar.gz /etc/zookeeper/conf/zoo.cfg --at 2025-03-01T12:00:00Z"})
 public final class RestoreCommand implements Command {
     @Parameters(
             index = "0",

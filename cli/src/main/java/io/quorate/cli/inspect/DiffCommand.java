@@ -22,8 +22,9 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         description = "Compare two nodes, snapshots or points in time. Exits 1 if they differ.",
         footer = {
-            "Examples: quorate inspect diff node1/data node2/data",
-            "          quorate inspect diff data@0x100000020 data"
+            "Examples:",
+            "  quorate inspect diff node1/data node2/data",
+            "  quorate inspect diff data@0x100000020 data"
         })
 final class DiffCommand implements Command {
     @Parameters(index = "0", paramLabel = "A[@ZXID|TIME]", description = SourceOptions.PATH_HELP)

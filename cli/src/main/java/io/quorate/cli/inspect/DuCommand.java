@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "du",
         description = "Find the heaviest subtrees, the widest parents and the largest znodes.",
-        footer = "Example: quorate inspect du /var/lib/zookeeper --top 20")
+        footer = {"Example:", "  quorate inspect du /var/lib/zookeeper --top 20"})
 final class DuCommand implements Command {
     @Mixin
     private StateOptions state = new StateOptions();

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "inspect",
         description = "Look inside logs and snapshots, with no server running. Only repair writes.",
-        footer = "Example: quorate inspect verify /var/lib/zookeeper",
+        footer = {"Example:", "  quorate inspect verify /var/lib/zookeeper"},
         subcommands = {
             LogCommand.class,
             SnapshotCommand.class,

@@ -22,7 +22,10 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
         name = "log",
         description = "List the transactions in all logs, oldest first.",
-        footer = "Example: quorate inspect log /var/lib/zookeeper --path '/brokers/*' --type delete --since '1h ago'")
+        footer = {
+            "Example:",
+            "  quorate inspect log /var/lib/zookeeper --path '/brokers/*' --type delete --since '1h ago'"
+        })
 final class LogCommand implements Command {
     private static final long POLL_MILLIS = 100;
 

@@ -1,0 +1,152 @@
+package io.quorate.cli.backup;
+
+import static io.quorate.cli.inspect.Output.quorate;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quorate.cli.inspect.NodeFiles;
+import io.quorate.cli.inspect.Output;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Backups of files, and what restore and recover make of them. */
+class RestoreTest {
+    @TempDir
+    Path folder;
+
+    private Path node;
+    private Path archive;
+
+    private NodeFiles member(String name) throws IOException {
+        return new NodeFiles(folder.resolve(name))
+                .epoch(1)
+                .openSession()
+                .create("/app", "")
+                .create("/app/lock", new byte[0], true)
+                .snapshot()
+                .create("/app/precious", "");
+    }
+
+    @BeforeEach
+    void backUp() throws IOException {
+        node = member("node").epoch(2).delete("/app/precious").done();
+        archive = folder.resolve("backup.tar.gz");
+        quorate("backup", archive, "--from", node).exits(0);
+    }
+
+    private static List<String> paths(Path directory) throws IOException {
+        return quorate("inspect", "tree", directory, "/app", "--json").exits(0).column("path");
+    }
+
+    @Test
+    void aRestoreDropsSessionsAndLeapsAheadOfEveryZxid() throws IOException {
+        Path restored = folder.resolve("new/data");
+        quorate("restore", archive, "3=" + restored, "--at", "2025-03-01T12:00:04Z", "--yes")
+                .exits(0);
+        assertThat(paths(restored)).containsExactly("/app", "/app/precious");
+        assertThat(quorate("inspect", "sessions", restored).out()).startsWith("0 sessions at 0x186a200000000");
+        assertThat(restored.resolve("myid")).hasContent("3");
+        quorate("inspect", "verify", restored, "--deep").exits(0);
+    }
+
+    @Test
+    void hostsRestoredApartAgreeAndASecondRestoreIsAnotherCluster() throws IOException {
+        Map<String, String> original = NodeFiles.contents(node.resolve("version-2"));
+        JsonNode first = quorate("restore", archive, node, "--yes", "--json")
+                .exits(0)
+                .json()
+                .get("plan");
+        JsonNode fresh = quorate("restore", archive, folder.resolve("fresh"), "--yes", "--json")
+                .json()
+                .get("plan");
+        assertThat(fresh.get("cluster")).isEqualTo(first.get("cluster"));
+        quorate("inspect", "diff", node, folder.resolve("fresh")).exits(0);
+        assertThat(NodeFiles.contents(node.resolve("set-aside/1-restore"))).isEqualTo(original);
+
+        JsonNode second = quorate("restore", archive, node, "--yes", "--json")
+                .exits(0)
+                .json()
+                .get("plan");
+        assertThat(second.get("cluster")).isNotEqualTo(first.get("cluster"));
+        assertThat(second.get("epoch").asLong())
+                .isGreaterThan(first.get("epoch").asLong());
+    }
+
+    @Test
+    void anArchiveIsPrivateAndNeverOverwritten() throws IOException {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive)))
+                .isEqualTo("rw-------");
+        quorate("backup", archive, "--from", node).exits(3);
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("node", "backup.tar.gz");
+    }
+
+    @Test
+    void aSpoiltArchiveRestoresNothingWrong() throws IOException {
+        byte[] sound = Files.readAllBytes(archive);
+        Path target = folder.resolve("target");
+        Output ofSound = quorate("restore", archive, "--json").exits(0);
+        Files.write(archive, Arrays.copyOf(sound, sound.length / 2));
+        assertThat(quorate("restore", archive, target, "--yes").exits(1).err()).hasLineCount(1);
+        for (int offset = 20; offset < sound.length; offset += 101) {
+            Files.write(archive, sound);
+            NodeFiles.flipBit(archive, offset);
+            // Deflate has many spellings of a run of zeros, so a flip can leave the content as it was.
+            Output checked = quorate("restore", archive, "--json");
+            if (!checked.equals(ofSound)) {
+                assertThat(checked.exits(1).err()).contains("not a sound");
+            }
+        }
+        assertThat(target).doesNotExist();
+    }
+
+    @Test
+    void historyThatIsBrokenIsLeftOutWithAWarning() throws IOException {
+        Files.delete(node.resolve("version-2/log.100000001"));
+        Output backup = quorate("backup", folder.resolve("short.tar.gz"), "--from", node, "--json")
+                .exits(0);
+        assertThat(backup.err()).contains("does not reach back to snapshot.0");
+        assertThat(backup.json().get("earliestZxid").asText()).isEqualTo("0x100000003");
+    }
+
+    @Test
+    void recoverTakesTheLaterEpochOverTheLongerLog() throws IOException {
+        Path longer = member("longer")
+                .create("/app/orphan", "")
+                .create("/app/another", "")
+                .done();
+        Path replacement = folder.resolve("replacement");
+        Map<String, String> before = NodeFiles.contents(folder);
+        assertThat(quorate("recover", longer, node, replacement).exits(2).err()).contains("after 0x200000001");
+        assertThat(NodeFiles.contents(folder)).isEqualTo(before);
+
+        Path kept = folder.resolve("kept.tar.gz");
+        JsonNode recovery = quorate("recover", longer, node, replacement, "--archive", kept, "--yes", "--json")
+                .exits(0)
+                .json();
+        assertThat(recovery.at("/survivors/0/node").asText()).isEqualTo(node.toString());
+        assertThat(recovery.at("/survivors/1/dropped").asInt()).isEqualTo(2);
+        assertThat(paths(longer)).containsExactly("/app");
+        assertThat(paths(longer.resolve("set-aside/1-recover"))).contains("/app/orphan");
+        assertThat(quorate("restore", kept, folder.resolve("far"), "--yes", "--json")
+                        .json()
+                        .at("/plan/cluster"))
+                .isEqualTo(recovery.at("/plan/cluster"));
+    }
+
+    @Test
+    void recoverRefusesStrangers() throws IOException {
+        Path stranger = new NodeFiles(folder.resolve("stranger"))
+                .epoch(1)
+                .create("/else", "")
+                .done();
+        assertThat(quorate("recover", node, stranger, "--yes").exits(3).err()).contains("not of one cluster");
+    }
+}
