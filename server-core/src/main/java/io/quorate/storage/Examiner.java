@@ -52,9 +52,10 @@ public final class Examiner {
 
     private Examination run() throws IOException {
         List<DataFile> snapshots = layout.snapshots(disk);
-        List<DataFile> logs = layout.logs(disk);
         checkPlaces();
         SnapshotInfo base = loadBase(snapshots);
+        // Listed only now, so that on a running node they reach as far as the snapshot does.
+        List<DataFile> logs = layout.logs(disk);
         lastZxid = base == null ? 0 : base.file().zxid();
         boolean baseless = snapshots.isEmpty() && !logs.isEmpty();
         if (baseless && !Layout.startsAtTheBeginning(logs)) {

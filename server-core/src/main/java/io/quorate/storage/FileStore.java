@@ -66,7 +66,7 @@ public final class FileStore implements Store {
         log = new LogAppender(disk, layout.logDir(), settings.logSizeLimitBytes());
         state = new SmallState(disk, layout, start.found(), start.recovered().lineage());
         queue = new WriteQueue(host, log, state, this::durable, this::fail);
-        schedule = new SnapshotSchedule(settings, host.random(), start.found());
+        schedule = new SnapshotSchedule(settings, host.loop(), host.random(), start.found());
         sessions = new SessionJournal(disk, layout, host.snapshotWriter());
         if (settings.purgeIntervalMillis() > 0) {
             purge();

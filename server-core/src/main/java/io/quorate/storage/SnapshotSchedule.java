@@ -1,5 +1,6 @@
 package io.quorate.storage;
 
+import io.quorate.host.Loop;
 import java.util.random.RandomGenerator;
 
 /** Decides when a snapshot is worth its cost. */
@@ -9,16 +10,22 @@ final class SnapshotSchedule {
     /** A tree up to this size costs too little to matter. */
     private static final long FREE_SNAPSHOT_BYTES = 1 << 20;
 
+    /** A burst beyond this rate replays in a moment, and does not bring the next snapshot nearer. */
+    private static final int COUNTED_TXNS_PER_MILLI = 20;
+
     private final StorageSettings settings;
+    private final Loop clock;
     private final RandomGenerator random;
     private long txns;
     private long bytes;
     private long dueTxns;
     private long dueBytes;
     private long limitBytes;
+    private long notBeforeMillis = Long.MIN_VALUE;
 
-    SnapshotSchedule(StorageSettings settings, RandomGenerator random, Examination found) {
+    SnapshotSchedule(StorageSettings settings, Loop clock, RandomGenerator random, Examination found) {
         this.settings = settings;
+        this.clock = clock;
         this.random = random;
         txns = found.replayedTxns();
         bytes = found.replayedBytes();
@@ -32,12 +39,13 @@ final class SnapshotSchedule {
     }
 
     boolean due() {
-        return (txns >= dueTxns && bytes >= dueBytes) || bytes >= limitBytes;
+        return (txns >= dueTxns && bytes >= dueBytes && clock.nowMillis() >= notBeforeMillis) || bytes >= limitBytes;
     }
 
     void started() {
         txns = 0;
         bytes = 0;
+        notBeforeMillis = clock.nowMillis() + dueTxns / COUNTED_TXNS_PER_MILLI;
     }
 
     void saved(long snapshotBytes) {
