@@ -106,6 +106,11 @@ public final class Invocation implements AutoCloseable {
         return session().client();
     }
 
+    /** Makes the shared sessions that are opened from now on fit for many thousands of requests. */
+    public void expectBulk() {
+        workspace.expectBulk();
+    }
+
     /** Adds credentials to the shared session, and to those that replace it. */
     public void authenticate(String scheme, byte[] credential) throws IOException, InterruptedException {
         workspace.authenticate(target(), scheme, credential);

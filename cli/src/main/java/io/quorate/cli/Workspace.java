@@ -21,11 +21,12 @@ final class Workspace {
     private final Map<Map<?, ?>, Target> detours = new ConcurrentHashMap<>();
     private final Map<Map<?, ?>, List<Consumer<ZooKeeper>>> logins = new HashMap<>();
     private volatile String currentZnode = "/";
+    private volatile boolean bulk;
 
     synchronized ClientSession session(Target target) throws IOException, InterruptedException {
         ClientSession session = sessions.get(target.settings());
         if (session == null || !session.alive()) {
-            session = ClientSession.open(detours.getOrDefault(target.settings(), target));
+            session = ClientSession.open(detours.getOrDefault(target.settings(), target), bulk);
             for (Consumer<ZooKeeper> login : logins.getOrDefault(target.settings(), List.of())) {
                 login.accept(session.client());
             }
@@ -67,6 +68,10 @@ final class Workspace {
                 // Closing the old socket failed, and it was not connected anyway.
             }
         }
+    }
+
+    void expectBulk() {
+        bulk = true;
     }
 
     String currentZnode() {

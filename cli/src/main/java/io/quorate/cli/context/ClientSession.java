@@ -30,7 +30,7 @@ public final class ClientSession implements AutoCloseable {
     private final Link link = new Link();
     private final ZooKeeperAdmin client;
 
-    private ClientSession(Target target) throws IOException {
+    private ClientSession(Target target, boolean bulk) throws IOException {
         this.target = target;
         String digest = target.secret(Setting.DIGEST_FILE);
         if (digest != null && !digest.contains(":")) {
@@ -41,7 +41,7 @@ public final class ClientSession implements AutoCloseable {
             servers.add(server.toString());
         }
         try {
-            client = new ZooKeeperAdmin(servers.toString(), SESSION_TIMEOUT_MILLIS, link, config(target));
+            client = new ZooKeeperAdmin(servers.toString(), SESSION_TIMEOUT_MILLIS, link, config(target, bulk));
         } catch (IllegalArgumentException e) {
             throw CliException.usage("--server " + target.connectString() + ": " + e.getMessage());
         }
@@ -52,7 +52,12 @@ public final class ClientSession implements AutoCloseable {
 
     /** Returns once the session is established. */
     public static ClientSession open(Target target) throws IOException, InterruptedException {
-        ClientSession session = new ClientSession(target);
+        return open(target, false);
+    }
+
+    /** A session for {@code bulk} work takes longer to open, and then needs far fewer system calls. */
+    public static ClientSession open(Target target, boolean bulk) throws IOException, InterruptedException {
+        ClientSession session = new ClientSession(target, bulk);
         try {
             session.awaitConnected();
             return session;
@@ -62,8 +67,11 @@ public final class ClientSession implements AutoCloseable {
         }
     }
 
-    private static ZKClientConfig config(Target target) {
+    private static ZKClientConfig config(Target target, boolean bulk) {
         ZKClientConfig config = target.tls() ? Tls.clientConfig(target) : new ZKClientConfig();
+        if (bulk || target.tls()) {
+            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
+        }
         config.setProperty(ZKClientConfig.JUTE_MAXBUFFER, Integer.toString(MAX_REPLY_BYTES));
         config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Integer.toString(2 * SESSION_TIMEOUT_MILLIS));
         Path jaas = target.file(Setting.JAAS_FILE);

@@ -14,7 +14,6 @@ public final class Tls {
     static ZKClientConfig clientConfig(Target target) {
         ZKClientConfig config = new ZKClientConfig();
         config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
-        config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
         Path authorities = target.file(Setting.CA_FILE);
         if (authorities != null) {
             config.setProperty("zookeeper.ssl.trustStore.location", authorities.toString());

@@ -22,6 +22,7 @@ final class ShellCommand implements Command {
 
     @Override
     public Result run(Invocation invocation) throws IOException {
+        invocation.expectBulk();
         Interpreter interpreter = new Interpreter(invocation);
         if (file != null && !file.toString().equals("-")) {
             return new Result.Silent(Script.runFile(interpreter, file, invocation.cancellation()));

@@ -55,6 +55,7 @@ final class CpCommand implements Command {
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException, KeeperException {
         options.check();
+        invocation.expectBulk();
         String source = Typed.path(invocation, typedSource);
         String destination = Typed.path(invocation, typedDestination);
         Invocation other = destinationCluster(invocation);

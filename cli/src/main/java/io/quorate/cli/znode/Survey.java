@@ -23,6 +23,7 @@ final class Survey implements TreeWalker.Observer, AutoCloseable {
     private long problems;
 
     Survey(Invocation invocation, String label, long total) {
+        invocation.expectBulk();
         this.invocation = invocation;
         this.console = invocation.console();
         this.progress = console.progress(label, total);
@@ -30,6 +31,7 @@ final class Survey implements TreeWalker.Observer, AutoCloseable {
 
     /** The number of znodes at and below a path. */
     static long count(Invocation invocation, String path) throws IOException, InterruptedException, KeeperException {
+        invocation.expectBulk();
         ZooKeeper client = invocation.client();
         try {
             return 1L + client.getAllChildrenNumber(path);
