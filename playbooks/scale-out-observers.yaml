@@ -11,7 +11,7 @@ parameters:
     description: A new observer, as ID=SPEC. Repeat it for each.
   start:
     type: command
-    description: Starts one new node, given QUORATE_NODE_ID and QUORATE_NODE_HOST. Without it, they must be running.
+    description: Starts one new node and waits until it listens, given QUORATE_NODE_ID and QUORATE_NODE_HOST. Without it, they must be running.
   timeout:
     type: duration
     default: 5m

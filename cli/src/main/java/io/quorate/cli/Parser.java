@@ -55,6 +55,10 @@ public final class Parser {
     public static Parsed parse(List<String> arguments) {
         CommandLine root = root();
         List<String> words = new ArrayList<>(arguments);
+        if (!words.isEmpty() && words.get(0).equals("-server")) {
+            // zkCli's spelling, which would otherwise be read as "-s erver".
+            words.set(0, "--server");
+        }
         int at = commandIndex(root.getCommandSpec(), words);
         if (at == words.size()) {
             if (words.contains("--version") || words.contains("-V")) {

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Stands where systemd would: a shell command for {@code --exec} that has the test act on the node, and waits. */
-final class Supervisor implements AutoCloseable {
+public final class Supervisor implements AutoCloseable {
     private final Ensemble ensemble;
     private final Path folder;
     private final Consumer<Node> action;
@@ -29,7 +29,7 @@ final class Supervisor implements AutoCloseable {
         var unused = thread.scheduleWithFixedDelay(() -> Unchecked.run(this::serve), 0, 25, TimeUnit.MILLISECONDS);
     }
 
-    static Supervisor of(Harness harness, Ensemble ensemble, Consumer<Node> action) {
+    public static Supervisor of(Harness harness, Ensemble ensemble, Consumer<Node> action) {
         return harness.own(new Supervisor(ensemble, harness.folder(), action));
     }
 
@@ -40,7 +40,7 @@ final class Supervisor implements AutoCloseable {
         });
     }
 
-    String command() {
+    public String command() {
         return "request='" + folder + "'/$QUORATE_NODE_ID; : >\"$request\"; "
                 + "while [ -e \"$request\" ]; do sleep 0.1; done";
     }

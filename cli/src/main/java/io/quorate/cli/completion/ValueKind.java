@@ -29,14 +29,15 @@ public enum ValueKind {
                 : label.equals("NAME") && argument.command().qualifiedName().startsWith("quorate context")) {
             return CONTEXT;
         }
-        if (Arrays.asList(argument.auxiliaryTypes()).contains(Path.class)) {
+        if (label.equals("NAME|FILE")) {
+            return PLAYBOOK;
+        }
+        if (Arrays.asList(argument.auxiliaryTypes()).contains(Path.class) || label.matches("(.*[]|])?(FILE|DIR|ZOO_CFG)")) {
             return FILE;
         }
         return switch (label) {
-            case "FILE", "DIR" -> FILE;
             case "ZNODE", "NEW_ZNODE" -> ZNODE;
             case "ID", "OLD" -> NODE_ID;
-            case "NAME|FILE" -> PLAYBOOK;
             case "COMMAND" -> argument.isPositional() ? COMMAND : TEXT;
             default -> TEXT;
         };

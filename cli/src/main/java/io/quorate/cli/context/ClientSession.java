@@ -70,7 +70,8 @@ public final class ClientSession implements AutoCloseable {
     private static ZKClientConfig config(Target target, boolean bulk) {
         ZKClientConfig config = target.tls() ? Tls.clientConfig(target) : new ZKClientConfig();
         if (bulk || target.tls()) {
-            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
+            config.setProperty(
+                    ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
         }
         config.setProperty(ZKClientConfig.JUTE_MAXBUFFER, Integer.toString(MAX_REPLY_BYTES));
         config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Integer.toString(2 * SESSION_TIMEOUT_MILLIS));

@@ -28,7 +28,9 @@ final class CommandRules {
     private CommandRules() {}
 
     static boolean readOnly(List<String> arguments) {
-        return READ_ONLY.matcher(String.join(" ", arguments)).matches();
+        // With no directory to restore to, restore only checks the archive.
+        boolean checksBackup = arguments.size() == 2 && arguments.get(0).equals("restore");
+        return checksBackup || READ_ONLY.matcher(String.join(" ", arguments)).matches();
     }
 
     /** Throws unless the arguments are a well-formed command that a playbook may run. */

@@ -52,11 +52,12 @@ final class PlaybookChecker {
     }
 
     private void check(Playbook playbook) {
-        Values samples = new Values(Map.of());
+        Values samples = new Values(Map.of()).withRun("run");
         for (Parameter parameter : playbook.parameters()) {
             String name = parameter.name();
-            if (name.equals(Values.NODE) || name.equals(Values.ITEM) || NodeGroup.named(name) != null) {
-                yaml.report(parameter.line(), "'" + name + "' is kept for loops; give the parameter another name");
+            if (List.of(Values.NODE, Values.ITEM, Values.RUN).contains(name) || NodeGroup.named(name) != null) {
+                yaml.report(
+                        parameter.line(), "'" + name + "' has a meaning of its own; give the parameter another name");
             }
             parameters.put(name, parameter);
             List<String> sample =

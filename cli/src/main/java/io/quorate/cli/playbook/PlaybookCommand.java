@@ -110,7 +110,8 @@ final class PlaybookCommand {
             PlaybookChecker.Checked checked = PlaybookChecker.check(source, null);
             Playbook playbook = checked.playbook();
             if (checked.problems().isEmpty() && !assignments.isEmpty()) {
-                checked = PlaybookChecker.check(source, Values.bind(playbook.parameters(), assignments));
+                checked = PlaybookChecker.check(
+                        source, Values.bind(playbook.parameters(), assignments).withRun("run"));
             }
             return new Verdict(playbook.name(), playbook.description(), playbook.parameters(), checked.problems());
         }

@@ -73,29 +73,30 @@ final class ResumeCommand implements Command {
 
     private Path choose(Path home) throws IOException {
         List<Path> runs = RunJournal.all(home);
+        if (runs.isEmpty()) {
+            throw CliException.usage("no playbook has been run");
+        }
         List<String> unfinished = new ArrayList<>();
         for (Path folder : runs) {
-            if (folder.getFileName().toString().equals(id)) {
+            String name = folder.getFileName().toString();
+            boolean latest = folder.equals(runs.get(runs.size() - 1));
+            if (id == null ? latest && outcome(folder) != Event.Kind.SUCCEEDED : name.equals(id)) {
                 return folder;
             }
         }
-        if (id == null
-                && !runs.isEmpty()
-                && new History(RunJournal.read(runs.get(runs.size() - 1))).outcome() != Event.Kind.SUCCEEDED) {
-            return runs.get(runs.size() - 1);
-        }
         for (Path folder : runs) {
-            if (new History(RunJournal.read(folder)).outcome() == null) {
+            if (outcome(folder) == null) {
                 unfinished.add(folder.getFileName().toString());
             }
         }
-        if (id == null && !runs.isEmpty() && unfinished.isEmpty()) {
+        if (id == null && unfinished.isEmpty()) {
             return runs.get(runs.size() - 1);
         }
-        throw CliException.usage(
-                        id != null
-                                ? "there is no run named '" + id + "'"
-                                : runs.isEmpty() ? "no playbook has been run" : "the latest run succeeded")
+        throw CliException.usage(id == null ? "the latest run succeeded" : "there is no run named '" + id + "'")
                 .advise("Unfinished runs: " + Text.list(unfinished));
+    }
+
+    private static Event.@Nullable Kind outcome(Path folder) throws IOException {
+        return new History(RunJournal.read(folder)).outcome();
     }
 }

@@ -42,7 +42,8 @@ final class RunCommand implements Command {
     public Result run(Invocation invocation) throws IOException, InterruptedException {
         Library.Source source = new Library(invocation.home()).load(name);
         Playbook playbook = PlaybookChecker.check(source, null).orThrow();
-        Values values = Values.bind(playbook.parameters(), assignments);
+        String id = RunJournal.newId(playbook.name());
+        Values values = Values.bind(playbook.parameters(), assignments).withRun(id);
         PlaybookChecker.check(source, values).orThrow();
         String url = webhook != null ? webhook : invocation.environment().getOrDefault("QUORATE_WEBHOOK", "");
         if (!url.isEmpty()) {
@@ -61,7 +62,7 @@ final class RunCommand implements Command {
         if (!invocation.confirm(outline, "Run it?")) {
             return outline;
         }
-        try (RunJournal journal = RunJournal.create(invocation.home(), playbook.name(), run)) {
+        try (RunJournal journal = RunJournal.create(invocation.home(), id, run)) {
             return new Runner(steps, playbook, journal).run(false);
         }
     }

@@ -41,7 +41,7 @@ final class RunJournal implements AutoCloseable {
             if (lock.tryLock() == null) {
                 throw CliException.refused("run " + id() + " is still being carried out by another process");
             }
-            events = new ArrayList<>(read(folder));
+            events = read(folder);
             dropTornLine();
         } catch (IOException | RuntimeException e) {
             lock.close();
@@ -49,15 +49,18 @@ final class RunJournal implements AutoCloseable {
         }
     }
 
-    static RunJournal create(Path home, String playbook, RunRecord run) throws IOException {
+    static String newId(String playbook) {
         String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString().replaceAll("[-:]", "");
+        return "%s-%s-%04x"
+                .formatted(time, playbook, ThreadLocalRandom.current().nextInt(1 << 16));
+    }
+
+    static RunJournal create(Path home, String id, RunRecord run) throws IOException {
         Path runs = Files.createDirectories(home.resolve("runs"));
         // The folder takes its name only once it is whole.
         Path draft = Files.createTempDirectory(runs, ".draft");
         append(draft.resolve(RECORD), new ObjectMapper().writeValueAsString(run));
         Files.createFile(draft.resolve(EVENTS));
-        String id = "%s-%s-%04x"
-                .formatted(time, playbook, ThreadLocalRandom.current().nextInt(1 << 16));
         return new RunJournal(Files.move(draft, runs.resolve(id), StandardCopyOption.ATOMIC_MOVE));
     }
 
@@ -130,13 +133,13 @@ final class RunJournal implements AutoCloseable {
         }
     }
 
+    /** As it was when the journal was opened. */
     History history() {
         return new History(events);
     }
 
     void record(Event event) throws IOException {
-        append(folder.resolve(EVENTS), Json.write(event.with(null)));
-        events.add(event.with(null));
+        append(folder.resolve(EVENTS), Json.write(event));
     }
 
     /** A stream, unlike a channel, still writes on a thread that Ctrl-C has interrupted. */

@@ -27,6 +27,9 @@ final class Runner {
     private String currentStep = "";
     private boolean changed;
 
+    /** What a command returned, until the event that ends its step carries it. */
+    private @Nullable Object lastResult;
+
     Runner(Invocation invocation, Playbook playbook, RunJournal journal) throws IOException {
         this.invocation = invocation;
         this.playbook = playbook;
@@ -118,18 +121,18 @@ final class Runner {
             result = perform(step, key, values);
         }
         boolean printable = !result.equals(Result.NONE) && !(result instanceof Result.Silent);
-        boolean succeeded = result.exitCode() == ExitCode.OK;
-        if (printable && !(succeeded && invocation.options().json())) {
+        if (printable && !invocation.options().json()) {
             show(result);
         }
-        if (!succeeded) {
+        lastResult = printable ? result.json() : null;
+        if (result.exitCode() != ExitCode.OK) {
             throw new CliException(
                     result.exitCode(),
                     action + " ended with status " + result.exitCode().status(),
                     null);
         }
         String took = "in " + Text.duration(Duration.ofNanos(System.nanoTime() - start));
-        tell(Event.now(journal.id(), Kind.STEP_DONE, key, took).with(printable ? result.json() : null));
+        tell(Kind.STEP_DONE, key, took);
     }
 
     private Result perform(Step step, String key, Values values) throws IOException, InterruptedException {
@@ -180,12 +183,10 @@ final class Runner {
     }
 
     private void tell(Kind kind, String step, String message) throws IOException {
-        tell(Event.now(journal.id(), kind, step, message));
-    }
-
-    private void tell(Event event) throws IOException {
+        Event event = Event.now(journal.id(), kind, step, message);
         journal.record(event);
-        show(event);
+        show(event.with(lastResult));
+        lastResult = null;
     }
 
     private void show(Result result) {

@@ -112,7 +112,6 @@ final class ShellSteps {
             }
         }
         environment.putAll(values.environment());
-        environment.put("QUORATE_RUN", journal.id());
         Process process = builder.start();
         try (InputStream printed = new FileInputStream(output.toFile())) {
             journal.record(Event.now(journal.id(), Event.Kind.STEP_SPAWNED, key, identity(process.toHandle())));

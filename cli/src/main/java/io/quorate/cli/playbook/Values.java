@@ -12,6 +12,7 @@ import java.util.Map;
 record Values(Map<String, List<String>> byName) {
     static final String NODE = "node";
     static final String ITEM = "item";
+    static final String RUN = "run";
 
     /** Reads {@code --set KEY=VALUE} against the parameters. */
     static Values bind(List<Parameter> parameters, List<String> assignments) {
@@ -72,6 +73,10 @@ record Values(Map<String, List<String>> byName) {
         return new Values(more);
     }
 
+    Values withRun(String id) {
+        return with(RUN, ParameterType.STRING, List.of(id));
+    }
+
     Values withNode(String id, String host) {
         return with(NODE + ".id", ParameterType.STRING, List.of(id))
                 .with(NODE + ".host", ParameterType.STRING, List.of(host));
@@ -93,8 +98,8 @@ record Values(Map<String, List<String>> byName) {
     }
 
     static String variable(String name) {
-        boolean ofLoop = name.matches("(node|item)(\\..*)?");
-        return (ofLoop ? "QUORATE_" : "QUORATE_PARAM_")
+        boolean builtIn = name.matches("(node|item|run)(\\..*)?");
+        return (builtIn ? "QUORATE_" : "QUORATE_PARAM_")
                 + name.toUpperCase(Locale.ROOT).replaceAll("[-.]", "_");
     }
 }

@@ -32,7 +32,7 @@ enum Builtin {
                 return builtin;
             }
         }
-        return name.equals("quit") || name.equals("close") ? EXIT : null;
+        return name.equals("quit") ? EXIT : null;
     }
 
     String word() {
