@@ -12,7 +12,7 @@ _quorate_command() {
     'quorate init') kind=text choices=() options=(--observers --from --name --out --user --launcher --client-port --quorum-port --election-port --agent-port --config-dir --data-dir --data-log-dir --in-place) ;;
     'quorate config') kind=subcommand choices=(check) options=() ;;
     'quorate config check') kind=file choices=() options=(--strict) ;;
-    'quorate server') kind=text choices=() options=() ;;
+    'quorate server') kind=file choices=() options=() ;;
     'quorate context') kind=subcommand choices=(list set use show delete) options=() ;;
     'quorate context list') kind=text choices=() options=() ;;
     'quorate context set') kind=context choices=() options=() ;;
@@ -59,7 +59,7 @@ _quorate_command() {
     'quorate consistency') kind=text choices=() options=(--limit) ;;
     'quorate backup') kind=file choices=() options=(--node --from --log-dir --history) ;;
     'quorate restore') kind=file choices=() options=(--to --at --log-dir --epoch) ;;
-    'quorate recover') kind=text choices=() options=(--archive) ;;
+    'quorate recover') kind=file choices=() options=(--archive) ;;
     'quorate ls') kind=znode choices=() options=(--long --recursive --count --stat --watch) ;;
     'quorate get') kind=znode choices=() options=(--stat --raw --base64 --hex --watch) ;;
     'quorate set') kind=znode choices=() options=(--file --base64 --if-version --stat) ;;
@@ -172,7 +172,7 @@ _quorate_option() {
     'quorate bundle -o'|'quorate bundle --output') kind=file choices=() ;;
     'quorate inspect log --log-dir') kind=file choices=() ;;
     'quorate inspect log --path') kind=text choices=() ;;
-    'quorate inspect log --session') kind=node-id choices=() ;;
+    'quorate inspect log --session') kind=text choices=() ;;
     'quorate inspect log --type') kind=text choices=() ;;
     'quorate inspect log --from'|'quorate inspect log --since') kind=text choices=() ;;
     'quorate inspect log --to'|'quorate inspect log --until') kind=text choices=() ;;
@@ -204,7 +204,7 @@ _quorate_option() {
     'quorate backup --from') kind=file choices=() ;;
     'quorate backup --log-dir') kind=file choices=() ;;
     'quorate backup --history') kind=text choices=() ;;
-    'quorate restore --to') kind=text choices=() ;;
+    'quorate restore --to') kind=file choices=() ;;
     'quorate restore --at') kind=text choices=() ;;
     'quorate restore --log-dir') kind=file choices=() ;;
     'quorate restore --epoch') kind=text choices=() ;;

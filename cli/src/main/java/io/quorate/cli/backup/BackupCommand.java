@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 /** Chooses where a backup comes from. */
 @CommandLine.Command(
         name = "backup",
-        description = "Write a verified archive of the cluster's data, while writes go on.",
+        description = "Writes a verified archive of the cluster's data, while writes go on.",
         footer = {"Example:", "  quorate backup zookeeper-2025-03-01.tar.gz"})
 public final class BackupCommand implements Command {
     @Parameters(paramLabel = "FILE", description = "The archive to create, a tar.gz.")

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 /** Compares the replicas in the best way that they and the credentials allow. */
 @CommandLine.Command(
         name = "consistency",
-        description = "Compare all replicas at one zxid, while writes go on. Exits 1 unless all agree.",
+        description = "Compares all replicas at one zxid, while writes go on. Exits 1 unless all agree.",
         footer = {"Example:", "  quorate consistency -s zk1:2181 --token-file agent.token"})
 public final class ConsistencyCommand implements Command {
     @Option(names = "--limit", paramLabel = "N", description = "List at most N znodes of each node (default 100).")

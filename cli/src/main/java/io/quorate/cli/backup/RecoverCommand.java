@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 /** Starts a new cluster from the best of what is left of one that can never have a quorum again. */
 @CommandLine.Command(
         name = "recover",
-        description = "Rebuild a cluster that has lost its quorum for good, from its best survivor.",
+        description = "Rebuilds a cluster that has lost its quorum for good, from its best survivor.",
         footer = {
             "Examples:",
             "  quorate recover -s zk1:2181",

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 /** Builds data directories from a backup, or from a node's files as they were at some point. */
 @CommandLine.Command(
         name = "restore",
-        description = "Build data directories that Quorate and Apache start on, from a backup. Sessions are dropped.",
+        description = "Builds data directories that Quorate and Apache start on, from a backup. Sessions are dropped.",
         footer = {"Example:", "  quorate restore backup.tar.gz /etc/zookeeper/conf/zoo.cfg --at 2025-03-01T12:00:00Z"})
 public final class RestoreCommand implements Command {
     @Parameters(

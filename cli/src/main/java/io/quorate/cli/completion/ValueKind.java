@@ -32,7 +32,8 @@ public enum ValueKind {
         if (label.equals("NAME|FILE")) {
             return PLAYBOOK;
         }
-        if (Arrays.asList(argument.auxiliaryTypes()).contains(Path.class) || label.matches("(.*[]|])?(FILE|DIR|ZOO_CFG)")) {
+        if (Arrays.asList(argument.auxiliaryTypes()).contains(Path.class)
+                || label.matches("(.*[]|])?(FILE|DIR|ZOO_CFG)")) {
             return FILE;
         }
         return switch (label) {

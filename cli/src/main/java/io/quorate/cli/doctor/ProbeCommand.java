@@ -36,7 +36,7 @@ final class ProbeCommand implements Command {
     @Option(names = "--count", paramLabel = "N", description = "Connections to each port, up to 20. Default: 5.")
     private int count = ProbeReport.DEFAULT_COUNT;
 
-    @Option(names = "--timeout", paramLabel = "DURATION", description = "For each, up to 5s. Default: 1.2s.")
+    @Option(names = "--timeout", paramLabel = "TIME", description = "For each, up to 5s. Default: 1.2s.")
     private Duration timeout = Duration.ofMillis(ProbeReport.DEFAULT_TIMEOUT_MILLIS);
 
     record Links(List<ProbeLink> links, List<String> unseen) implements Result {

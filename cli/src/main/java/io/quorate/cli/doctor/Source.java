@@ -27,7 +27,7 @@ public final class Source {
 
     @Option(
             names = "--since",
-            paramLabel = "DURATION",
+            paramLabel = "TIME",
             description = "Look this far back. Default: 1h live, everything in files.")
     private @Nullable Duration since;
 

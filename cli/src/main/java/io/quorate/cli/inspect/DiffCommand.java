@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "diff",
-        description = "Compare two nodes, snapshots or points in time. Exits 1 if they differ.",
+        description = "Compares two nodes, snapshots or points in time. Exits 1 if they differ.",
         footer = {
             "Examples:",
             "  quorate inspect diff node1/data node2/data",

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "du",
-        description = "Find the heaviest subtrees, the widest parents and the largest znodes.",
+        description = "Finds the heaviest subtrees, the widest parents and the largest znodes.",
         footer = {"Example:", "  quorate inspect du /var/lib/zookeeper --top 20"})
 final class DuCommand implements Command {
     @Mixin

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "history",
-        description = "Show who created, changed and deleted a znode.",
+        description = "Shows who created, changed and deleted a znode.",
         footer = {"Example:", "  quorate inspect history /var/lib/zookeeper /controller"})
 final class HistoryCommand implements Command {
     @Parameters(index = "0", paramLabel = "PATH", description = SourceOptions.PATH_HELP)

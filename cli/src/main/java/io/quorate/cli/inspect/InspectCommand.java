@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 /** The group of offline commands. */
 @Command(
         name = "inspect",
-        description = "Look inside logs and snapshots, with no server running. Only repair writes.",
+        description = "Looks inside logs and snapshots, with no server running. Only repair writes.",
         footer = {"Example:", "  quorate inspect verify /var/lib/zookeeper"},
         subcommands = {
             LogCommand.class,

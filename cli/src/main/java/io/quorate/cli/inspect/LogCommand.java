@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
         name = "log",
-        description = "List the transactions in all logs, oldest first.",
+        description = "Lists the transactions in all logs, oldest first.",
         footer = {
             "Example:",
             "  quorate inspect log /var/lib/zookeeper --path '/brokers/*' --type delete --since '1h ago'"

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
         name = "repair",
-        description = "Make a stopped node's files usable again. The originals are set aside.",
+        description = "Makes a stopped node's files usable again. The originals are set aside.",
         footer = {"Example:", "  quorate inspect repair /var/lib/zookeeper --dry-run"})
 final class RepairCommand implements Command {
     @Mixin

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
         name = "sessions",
-        description = "List the open sessions, with their clients and ephemerals.",
+        description = "Lists the open sessions, with their clients and ephemerals.",
         footer = {"Example:", "  quorate inspect sessions /var/lib/zookeeper --at '10m ago'"})
 final class SessionsCommand implements Command {
     @Mixin

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
         name = "snapshot",
-        description = "Sum up a snapshot, or list what it holds. Of a directory, the newest.",
+        description = "Sums up a snapshot, or lists what it holds. Of a directory, the newest.",
         footer = {"Example:", "  quorate inspect snapshot /var/lib/zookeeper/version-2/snapshot.1000000af --contents"})
 final class SnapshotCommand implements Command {
     @Mixin

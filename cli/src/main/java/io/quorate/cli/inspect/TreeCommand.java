@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "tree",
-        description = "List every znode as a server would load it, or as it was at some point.",
+        description = "Lists every znode as a server would load it, or as it was at some point.",
         footer = {"Example:", "  quorate inspect tree /var/lib/zookeeper /brokers --at 2025-03-01T12:00:00Z"})
 final class TreeCommand implements Command {
     @Mixin

@@ -23,7 +23,7 @@ final class TxnFilter {
             description = "Touches this znode or one below it, or a path that matches; * and ? are wildcards.")
     private List<String> paths = new ArrayList<>();
 
-    @Option(names = "--session", paramLabel = "ID", split = ",", description = "Comes from this session.")
+    @Option(names = "--session", paramLabel = "SESSION", split = ",", description = "Comes from this session.")
     private List<String> sessionIds = new ArrayList<>();
 
     @Option(

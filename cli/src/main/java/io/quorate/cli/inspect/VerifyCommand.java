@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
         name = "verify",
-        description = "Judge logs, snapshots and epoch files together. Exits 1 if anything is wrong.",
+        description = "Judges logs, snapshots and epoch files together. Exits 1 if anything is wrong.",
         footer = {"Example:", "  quorate inspect verify /etc/zookeeper/conf/zoo.cfg"})
 final class VerifyCommand implements Command {
     private static final int MAX_PROBLEMS = 1000;

@@ -50,7 +50,7 @@ final class ClientsCommand implements Command {
             description = "Rows to show, besides those near the limit. Default: 20.")
     private int limit = 20;
 
-    @Option(names = "--interval", paramLabel = "DURATION", description = "How long to measure the load. Default: 1s.")
+    @Option(names = "--interval", paramLabel = "TIME", description = "How long to measure the load. Default: 1s.")
     private Duration interval = Duration.ofSeconds(1);
 
     /** {@code maxConnections} is null if there is no limit, or the node does not tell it. */

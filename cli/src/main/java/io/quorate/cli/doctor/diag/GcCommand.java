@@ -43,7 +43,7 @@ final class GcCommand implements Command {
 
     @Option(
             names = "--budget",
-            paramLabel = "DURATION",
+            paramLabel = "TIME",
             description = "syncLimit x tickTime. Default: the cluster's, or 10s.")
     private @Nullable Duration budget;
 

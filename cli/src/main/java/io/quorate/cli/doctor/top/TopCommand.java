@@ -25,7 +25,7 @@ final class TopCommand implements Command {
     private static final Duration EVENTS_OF_LAST = Duration.ofMinutes(15);
     private static final long KEY_WAIT_MILLIS = 100;
 
-    @Option(names = "--interval", paramLabel = "DURATION", description = "Between updates. Default: 1s.")
+    @Option(names = "--interval", paramLabel = "TIME", description = "Between updates. Default: 1s.")
     private Duration interval = Duration.ofSeconds(1);
 
     @Option(
