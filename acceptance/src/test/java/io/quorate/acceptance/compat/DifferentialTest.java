@@ -74,8 +74,8 @@ class DifferentialTest {
 
     @Test
     void aDifferenceIsNoticed() throws Exception {
-        Clients.create(quorate.client(), "/zookeeper/quota/seed6", "");
-        Clients.create(quorate.client(), "/zookeeper/quota/seed6/zookeeper_stats", "");
+        Clients.create(quorate.client(), "/zookeeper/quota/seed6-through1", "");
+        Clients.create(quorate.client(), "/zookeeper/quota/seed6-through1/zookeeper_stats", "");
 
         assertThatThrownBy(() -> compare(6, 3))
                 .isInstanceOf(AssertionError.class)

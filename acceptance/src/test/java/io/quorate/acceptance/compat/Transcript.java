@@ -29,7 +29,7 @@ record Transcript(List<String> lines) {
 
     /** An even seed pipelines its requests. An odd one has a quota instead, which ignores the writes in flight. */
     static Transcript of(Node node, long seed, int turns) throws Exception {
-        String top = "/seed" + seed;
+        String top = "/seed" + seed + "-through" + node.id();
         boolean pipelined = seed % 2 == 0;
         long firstZxid = createTop(node, top, !pipelined);
         Random random = new Random(seed);
@@ -68,6 +68,7 @@ record Transcript(List<String> lines) {
         for (Actor actor : actors) {
             actor.client.close();
         }
+        lines.replaceAll(line -> line.replace(top, ""));
         return new Transcript(lines);
     }
 

@@ -1,6 +1,7 @@
 package io.quorate.acceptance.crash;
 
 import static io.quorate.acceptance.harness.Implementation.APACHE;
+import static io.quorate.acceptance.harness.Implementation.APACHE_3_8;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +15,7 @@ import io.quorate.acceptance.harness.Writer;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -48,6 +50,18 @@ class SynchronisationTest {
     @Test
     void apacheLeadsAndThenFollowsQuorate() throws Exception {
         rejoinInEveryWay(QUORATE, APACHE);
+    }
+
+    @Test
+    @Tag("ecosystem")
+    void quorateLeadsAndThenFollowsTheOlderApache() throws Exception {
+        rejoinInEveryWay(APACHE_3_8, QUORATE);
+    }
+
+    @Test
+    @Tag("ecosystem")
+    void theOlderApacheLeadsAndThenFollowsQuorate() throws Exception {
+        rejoinInEveryWay(QUORATE, APACHE_3_8);
     }
 
     private void rejoinInEveryWay(Implementation others, Implementation subject) throws Exception {
