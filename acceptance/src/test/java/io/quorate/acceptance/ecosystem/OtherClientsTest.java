@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,8 +68,11 @@ class OtherClientsTest {
     @ValueSource(strings = {"3.4.14", "3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6"})
     void zkCli(String version) throws Exception {
         String top = "/java" + version;
-        Shell shell = new Shell(Implementation.apache(version)
-                .apacheMain(Implementation.LIGHT_JVM, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address()));
+        // On Java 14 and later, release 3.4 takes this for the name of its server.
+        Path hosts = Files.writeString(harness.folder().resolve("hosts"), "127.0.0.1 localhost 127.0.0.1/<unresolved>\n");
+        List<String> options = new ArrayList<>(Implementation.LIGHT_JVM);
+        options.add("-Djdk.net.hosts.file=" + hosts);
+        Shell shell = new Shell(Implementation.apache(version).apacheMain(options, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address()));
         shell.expect(0, "SyncConnected");
 
         shell.type("create " + top + " first", "Created " + top);
@@ -92,7 +96,7 @@ class OtherClientsTest {
 
         ZooKeeper reader = node.client();
         assertThat(reader.getChildren(top, false)).hasSize(1);
-        shell.type("quit");
+        shell.keyboard.println("quit");
         Patience.await("the end of the ephemeral").until(() -> reader.getChildren(top, false), List::isEmpty);
         assertThat(Clients.read(reader, top)).isEqualTo("third");
     }
@@ -112,7 +116,7 @@ class OtherClientsTest {
         ZooKeeper reader = node.client();
         assertThat(Clients.read(reader, "/c")).isEqualTo("changed");
 
-        shell.type("quit");
+        shell.keyboard.println("quit");
         Patience.await("the end of the ephemeral").until(() -> reader.getChildren("/c", false), List::isEmpty);
     }
 }
