@@ -47,11 +47,11 @@ final class Availability {
         return hasServed && loop.nowMillis() - suspendedMillis < Math.min(settings.holdMillis(), timeoutMillis / 4);
     }
 
-    /** A new, wiped or damaged node has an empty tree, which is no stale view of anything. */
+    /** A new, wiped or damaged node has an empty tree, which is no view of anything until a leader confirms it. */
     boolean readOnly(DataTree tree) {
         return settings.readOnlyMode()
                 && !serving
-                && tree.lastZxid() != 0
+                && (hasServed || tree.lastZxid() != 0)
                 && loop.nowMillis() - suspendedMillis >= settings.holdMillis();
     }
 }
