@@ -43,9 +43,13 @@ final class Sessions {
     /** Sessions that are gone but still own ephemerals. Closing them once more removes those on every server. */
     private final List<Long> orphaned = new ArrayList<>();
 
+    private long lastLookMillis;
+    private long graceEndMillis = Long.MIN_VALUE;
+
     /** Every session gets a full timeout, since its client may have had no server to talk to. */
     Sessions(DataTree tree, PrimarySettings settings, long nowMillis) {
         this.settings = settings;
+        this.lastLookMillis = nowMillis;
         tree.sessions().forEach((id, timeoutMillis) -> open(id, timeoutMillis, NOBODY, nowMillis));
         tree.ephemeralOwners().stream()
                 .filter(owner -> !byId.containsKey(owner))
@@ -148,6 +152,9 @@ final class Sessions {
         List<Long> expired = new ArrayList<>(orphaned);
         expired.removeIf(byId::containsKey);
         orphaned.clear();
+        if (inGrace(nowMillis)) {
+            return expired;
+        }
         while (!schedule.isEmpty() && schedule.first().checkAtMillis <= nowMillis) {
             Session session = schedule.first();
             if (session.deadlineMillis > nowMillis) {
@@ -159,6 +166,18 @@ final class Sessions {
             }
         }
         return expired;
+    }
+
+    /**
+     * A leader that was paused has heard no renewals, through no fault of the clients, so it listens for a tick before it
+     * judges. One grace never follows on another, or a leader that pauses all the time would expire nobody.
+     */
+    private boolean inGrace(long nowMillis) {
+        if (nowMillis - lastLookMillis > settings.tickMillis() && lastLookMillis >= graceEndMillis) {
+            graceEndMillis = nowMillis + settings.tickMillis();
+        }
+        lastLookMillis = nowMillis;
+        return nowMillis < graceEndMillis;
     }
 
     private @Nullable Session alive(long id) {

@@ -36,7 +36,7 @@ public record ReplicaSettings(
 
     /** How often deadlines are checked. */
     long pulseMillis() {
-        return Math.max(1, Math.min(100, tickMillis / 4));
+        return Math.max(1, Math.min(Math.min(100, tickMillis / 4), primary.sweepIntervalMillis()));
     }
 
     long initMillis() {

@@ -49,11 +49,24 @@ class ExpiryTest {
 
     @Test
     void anExpiryIsAskedForOnceAndCannotBeTakenBack() {
-        long late = 2L * TIMEOUT_MILLIS;
+        server.advance(TIMEOUT_MILLIS);
+        long late = server.nowMillis + EVERYTHING_ON.tickMillis();
 
         assertThat(server.primary.due(late, late)).map(WriteRequest::session).containsExactly(SESSION);
         assertThat(server.primary.revalidate(SESSION, TIMEOUT_MILLIS, 1, late)).isFalse();
-        assertThat(server.primary.due(2 * late, late)).isEmpty();
+        assertThat(server.primary.due(late + 1, late)).isEmpty();
+    }
+
+    @Test
+    void aLeaderThatWasPausedListensForATickBeforeItExpiresAnyone() {
+        server.session = SESSION + 1;
+        server.run(Write.openSession(TIMEOUT_MILLIS));
+        server.nowMillis += 3L * TIMEOUT_MILLIS;
+        server.advance(0);
+        server.primary.touch(SESSION, TIMEOUT_MILLIS, server.nowMillis);
+        server.advance(EVERYTHING_ON.tickMillis());
+
+        assertThat(server.tree.sessions()).containsOnlyKeys(SESSION);
     }
 
     @Test

@@ -87,9 +87,12 @@ public final class Standalone implements Reconfigurer {
 
     /** Lets time pass, and carries out what falls due. */
     public void advance(long millis) {
-        nowMillis += millis;
-        primary.due(nowMillis, nowMillis).forEach(request -> propose(request, Primary.SERVER));
-        commit();
+        long end = nowMillis + millis;
+        do {
+            nowMillis = Math.min(end, nowMillis + 1000);
+            primary.due(nowMillis, nowMillis).forEach(request -> propose(request, Primary.SERVER));
+            commit();
+        } while (nowMillis < end);
     }
 
     /** The error of a transaction, or of a multi's culprit. */

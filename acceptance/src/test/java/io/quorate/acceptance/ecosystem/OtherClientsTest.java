@@ -69,10 +69,12 @@ class OtherClientsTest {
     void zkCli(String version) throws Exception {
         String top = "/java" + version;
         // On Java 14 and later, release 3.4 takes this for the name of its server.
-        Path hosts = Files.writeString(harness.folder().resolve("hosts"), "127.0.0.1 localhost 127.0.0.1/<unresolved>\n");
+        Path hosts =
+                Files.writeString(harness.folder().resolve("hosts"), "127.0.0.1 localhost 127.0.0.1/<unresolved>\n");
         List<String> options = new ArrayList<>(Implementation.LIGHT_JVM);
         options.add("-Djdk.net.hosts.file=" + hosts);
-        Shell shell = new Shell(Implementation.apache(version).apacheMain(options, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address()));
+        Shell shell = new Shell(Implementation.apache(version)
+                .apacheMain(options, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address()));
         shell.expect(0, "SyncConnected");
 
         shell.type("create " + top + " first", "Created " + top);
@@ -108,7 +110,7 @@ class OtherClientsTest {
         shell.expect(0, "CONNECTED_STATE");
 
         shell.type("create /c", "[/c]: rc = 0");
-        shell.type("create -e -s /c/member-", "name = /c/member-0000000000");
+        shell.type("create +es /c/member-", "name = /c/member-0000000000");
         shell.type("ls /c", "member-0000000000");
         shell.type("get /c", "value_len = 3", "new");
         shell.type("set /c changed", "CHANGED_EVENT", "version=1");

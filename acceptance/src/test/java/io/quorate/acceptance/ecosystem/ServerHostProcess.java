@@ -19,7 +19,10 @@ public final class ServerHostProcess {
     /** The system property that says which server to host: {@code quorate} or {@code apache}. */
     static final String IMPLEMENTATION = "hosted.implementation";
 
-    private static final Pattern SERVER_PROPERTY = Pattern.compile("(zookeeper|znode|readonlymode)\\..*");
+    /** A few tests plant a class of their own in the server, which no external server could load. */
+    private static final Pattern SERVER_PROPERTY =
+            Pattern.compile("(zookeeper|znode|readonlymode)\\.(?!serverCnxnFactory).*");
+
     private static final Map<List<String>, ServerHostProcess> BY_OPTIONS = new HashMap<>();
 
     private final PrintStream orders;
