@@ -1,5 +1,6 @@
 package io.quorate.acceptance.doctor;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,13 +25,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ScorecardTest {
     private static final List<String> VERSIONS = List.of("3.4.14", "3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6");
     private static final List<String> COLLECTORS = List.of("G1", "Parallel", "Serial");
-    /** What a log can show: not a fault that is still going on unnoticed, nor how a process ended. */
+    /** What a log can show: not a fault that is still going on unnoticed, nor how a process ended. Apache also calls back past the proxies that stand in for a firewall. */
     private static final List<Scenario> LOGGED = List.copyOf(EnumSet.complementOf(EnumSet.of(
             Scenario.STILL_FROZEN,
             Scenario.HUNG_LEADER_DISK,
             Scenario.STILL_ISOLATED,
             Scenario.ELECTION_PORT_UNNOTICED,
-            Scenario.KILLED,
+            Scenario.RESTARTED_BEHIND_FIREWALL, Scenario.KILLED,
             Scenario.STANDALONE_BY_MISTAKE)));
 
     @RegisterExtension
@@ -69,7 +70,8 @@ class ScorecardTest {
                                 stage.ensemble.folder().toString());
         long millis = (System.nanoTime() - start) / 1_000_000;
 
-        assertThat(answer.err()).isEmpty();
+        Files.writeString(stage.ensemble.folder().resolve("answer.json"), answer.out());
+assertThat(answer.err()).isEmpty();
         List<String> found = new ArrayList<>();
         for (JsonNode finding : answer.json().get("findings")) {
             String cause = finding.get("cause").asText();

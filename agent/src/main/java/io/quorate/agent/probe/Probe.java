@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from this node, or null for the CLI
  * @param peerOptions TLS and SASL as this node's own links have them
- * @param count connections to each port
+ *
  */
-public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOptions, int count, long timeoutMillis) {
+public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOptions, ProbeReport.Order order) {
     public static final LinkOptions PLAIN = new LinkOptions(Handshake.NONE, false, false);
 
     /** A caller's id must be above every member's, and fixed, since Apache keeps a queue for each that it has seen. */
@@ -46,10 +46,10 @@ public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOpt
             List<Pending> pending = new ArrayList<>();
             for (ProbeTarget target : targets) {
                 pending.add(start(loop, target, Port.ELECTION, target.member().election(), firstCaller));
-                if (!target.member().observer()) {
+                if (!order.electionOnly() && !target.member().observer()) {
                     pending.add(start(loop, target, Port.QUORUM, target.member().quorum(), firstCaller));
                 }
-                if (target.client() != null) {
+                if (!order.electionOnly() && target.client() != null) {
                     pending.add(start(loop, target, Port.CLIENT, List.of(target.client()), firstCaller));
                 }
             }
@@ -65,8 +65,8 @@ public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOpt
         Dialer dialer = new NetDialer(loop, port == Port.CLIENT ? protocol -> PLAIN : peerOptions, LAST_RESORT_MILLIS);
         Protocol protocol = port == Port.ELECTION ? Protocol.ELECTION : Protocol.QUORUM;
         List<Attempt> attempts = new ArrayList<>();
-        for (int i = 0; i < (target.quorate() || port == Port.CLIENT ? count : 1); i++) {
-            Attempt attempt = new Attempt(loop, port, target, firstCaller + i, timeoutMillis);
+        for (int i = 0; i < (target.quorate() || port == Port.CLIENT ? order.count() : 1); i++) {
+            Attempt attempt = new Attempt(loop, port, target, firstCaller + i, order.timeoutMillis());
             long delay = i * STAGGER_MILLIS;
             attempts.add(attempt);
             loop.execute(() -> loop.after(delay, () -> {

@@ -52,15 +52,15 @@ public final class ProbeRoute implements Router.Route {
         }
         try {
             TimeUnit.NANOSECONDS.sleep(endedNanos + REST_NANOS - System.nanoTime());
-            return Reply.json(probe((int) count, timeout));
+            return Reply.json(
+                    probe(new ProbeReport.Order((int) count, timeout, "election".equals(request.query("ports")))));
         } finally {
             endedNanos = System.nanoTime();
             round.unlock();
         }
     }
 
-    private ProbeReport probe(int count, long timeoutMillis)
-            throws IOException, InterruptedException, TimeoutException {
+    private ProbeReport probe(ProbeReport.Order order) throws IOException, InterruptedException, TimeoutException {
         NodeView view = monitor.view();
         if (view.standalone()) {
             return new ProbeReport("", List.of());
@@ -78,8 +78,7 @@ public final class ProbeRoute implements Router.Route {
             }
         }
         Handshakes handshakes = new Handshakes(monitor.server().security(), List::of, 0);
-        Probe probe = new Probe(
-                view.id(), protocol -> new LinkOptions(handshakes.dial(protocol), false, false), count, timeoutMillis);
+        Probe probe = new Probe(view.id(), protocol -> new LinkOptions(handshakes.dial(protocol), false, false), order);
         return new ProbeReport(
                 listening(members.member(view.id())),
                 probe.run(targets, members.members().lastKey()));

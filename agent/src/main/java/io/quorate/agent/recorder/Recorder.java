@@ -166,7 +166,7 @@ public final class Recorder implements AutoCloseable {
                 now,
                 settings,
                 gauges.vitals(),
-                RecorderFile.inOrder(events, clients.unfinished()),
+                RecorderFile.inOrder(List.of(events, clients.unfinished())),
                 samples);
     }
 

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +34,13 @@ public final class RecorderFile {
             new Slots<>(PULSES.end(), 2048, EVENT_BYTES, RecorderFile::write, RecorderFile::readEvent);
 
     static final Slots<Event> OUTLIERS =
-            new Slots<>(STORY.end(), 1024, EVENT_BYTES, RecorderFile::write, RecorderFile::readEvent);
+            new Slots<>(STORY.end(), 512, EVENT_BYTES, RecorderFile::write, RecorderFile::readEvent);
+    /** A busy disk has many of these a second, and they must not push out the pause that cost a leader. */
+    static final Slots<Event> SHORT_DELAYS =
+            new Slots<>(OUTLIERS.end(), 512, EVENT_BYTES, RecorderFile::write, RecorderFile::readEvent);
+
     static final Slots<Sample> SAMPLES =
-            new Slots<>(OUTLIERS.end(), 1080, 1024, RecorderFile::write, RecorderFile::readSample);
+            new Slots<>(SHORT_DELAYS.end(), 1080, 1024, RecorderFile::write, RecorderFile::readSample);
 
     private RecorderFile() {}
 
@@ -47,9 +52,10 @@ public final class RecorderFile {
             return null;
         }
         Pulse last = pulse.getValue();
-        List<Event> events = inOrder(
-                List.copyOf(STORY.read(bytes).values()),
-                List.copyOf(OUTLIERS.read(bytes).values()));
+        List<Event> events = inOrder(List.of(
+                STORY.read(bytes).values(),
+                OUTLIERS.read(bytes).values(),
+                SHORT_DELAYS.read(bytes).values()));
         return new Recording(
                 last.node(),
                 last.millis(),
@@ -65,9 +71,9 @@ public final class RecorderFile {
         }
     }
 
-    static List<Event> inOrder(List<Event> story, List<Event> outliers) {
-        List<Event> events = new ArrayList<>(story);
-        events.addAll(outliers);
+    static List<Event> inOrder(List<Collection<Event>> series) {
+        List<Event> events = new ArrayList<>();
+        series.forEach(events::addAll);
         events.sort(Comparator.comparingLong(Event::timeMillis));
         return events;
     }

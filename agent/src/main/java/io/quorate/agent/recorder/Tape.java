@@ -34,6 +34,7 @@ final class Tape {
             EnumSet.of(EventKind.ELECTION_DIAL_FAILED, EventKind.CONFIG_MISMATCH, EventKind.WAITING, EventKind.VOTED);
 
     private static final long FOLD_WITHIN_MILLIS = 60_000;
+    private static final long LONG_MILLIS = 500;
     private static final int MAX_OPEN_FOLDS = 256;
 
     private record Fold(long number, Event event) {}
@@ -43,6 +44,7 @@ final class Tape {
     private final Map<String, String> settings;
     private final Ring<Event> story = new Ring<>(RecorderFile.STORY.count());
     private final Ring<Event> outliers = new Ring<>(RecorderFile.OUTLIERS.count());
+    private final Ring<Event> shortDelays = new Ring<>(RecorderFile.SHORT_DELAYS.count());
     private final Ring<Sample> samples = new Ring<>(RecorderFile.SAMPLES.count());
     private final Map<List<?>, Fold> folds = new HashMap<>();
     private long pulses;
@@ -67,6 +69,7 @@ final class Tape {
         pulses = pulse == null ? 0 : pulse.getKey();
         story.restore(RecorderFile.STORY.read(file));
         outliers.restore(RecorderFile.OUTLIERS.read(file));
+        shortDelays.restore(RecorderFile.SHORT_DELAYS.read(file));
         samples.restore(RecorderFile.SAMPLES.read(file));
         // In a long run the start has been pushed out.
         boolean running = !story.items().isEmpty();
@@ -87,7 +90,8 @@ final class Tape {
 
     void add(Event event) {
         if (isOutlier(event)) {
-            outliers.add(event);
+            boolean brief = event.durationMillis() > 0 && event.durationMillis() < LONG_MILLIS;
+            (brief ? shortDelays : outliers).add(event);
         } else {
             addToStory(event);
         }
@@ -121,7 +125,7 @@ final class Tape {
     }
 
     List<Event> events() {
-        return RecorderFile.inOrder(story.items(), outliers.items());
+        return RecorderFile.inOrder(List.of(story.items(), outliers.items(), shortDelays.items()));
     }
 
     List<Sample> samples() {
@@ -138,6 +142,7 @@ final class Tape {
             }
             save(file, RecorderFile.STORY, story);
             save(file, RecorderFile.OUTLIERS, outliers);
+            save(file, RecorderFile.SHORT_DELAYS, shortDelays);
             save(file, RecorderFile.SAMPLES, samples);
             RecorderFile.PULSES.write(file, ++pulses, new Pulse(node, nowMillis, settings));
             failing = false;

@@ -26,7 +26,7 @@ class ProbeTest {
 
     private static ProbeLink probe(int port, long timeoutMillis) throws Exception {
         Member member = Member.parse(2, "127.0.0.1:1:" + port + ":observer");
-        return new Probe(null, protocol -> Probe.PLAIN, 1, timeoutMillis)
+        return new Probe(null, protocol -> Probe.PLAIN, new ProbeReport.Order(1, timeoutMillis, true))
                 .run(List.of(new ProbeTarget(member, null, false)), 3)
                 .get(0);
     }

@@ -53,10 +53,11 @@ class TapeTest {
     void staysBoundedAndNoFloodPushesOutAnElection() throws IOException {
         Tape tape = open();
         tape.add(Event.of(0, EventKind.LEADER_ELECTED, ""));
+        tape.add(Event.of(0, EventKind.GC_PAUSE, "").lasting(9000));
         tape.save(0);
         long size = Files.size(file());
         for (int i = 1; i <= 5000; i++) {
-            tape.add(Event.of(i, EventKind.SLOW_FSYNC, ""));
+            tape.add(Event.of(i, EventKind.SLOW_FSYNC, "").lasting(60));
             tape.add(Event.of(i, EventKind.ELECTION_DIAL_FAILED, "refused").withPeer(2L));
         }
         tape.save(5000);
@@ -64,7 +65,8 @@ class TapeTest {
         assertThat(Files.size(file())).isEqualTo(size);
         assertThat(RecorderFile.read(file()).events())
                 .isEqualTo(tape.events())
-                .hasSize(RecorderFile.OUTLIERS.count() + 2)
+                .hasSize(RecorderFile.SHORT_DELAYS.count() + 3)
+                .anyMatch(event -> event.kind() == EventKind.GC_PAUSE)
                 .anyMatch(event -> event.kind() == EventKind.LEADER_ELECTED)
                 .anyMatch(event -> event.count() == 5000);
     }

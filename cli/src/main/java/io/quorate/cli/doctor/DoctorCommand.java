@@ -31,7 +31,7 @@ final class DoctorCommand implements Command {
                         + Wording.time(evidence.sinceMillis()) + " to " + Wording.time(evidence.endMillis()) + " UTC"));
             }
             if (!diagnosis.critical()) {
-                page.line(Style.GOOD.of(diagnosis.verdict()));
+                page.line(Style.BOLD.of(diagnosis.verdict()));
             }
             diagnosis.findings().forEach(finding -> print(page, finding));
             diagnosis.cautions().forEach(caution -> page.line().line(Style.BAD.of(caution)));

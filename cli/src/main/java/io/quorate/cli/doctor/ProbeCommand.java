@@ -101,7 +101,7 @@ final class ProbeCommand implements Command {
         if (view.standalone()) {
             throw CliException.usage("a standalone server has no peers to probe");
         }
-        Matrix matrix = Matrix.measure(cluster, view, count, timeout.toMillis());
+        Matrix matrix = Matrix.measure(cluster, view, new ProbeReport.Order(count, timeout.toMillis(), false));
         return new Links(matrix.links(), matrix.unseen());
     }
 }

@@ -101,6 +101,10 @@ public record Latency(
     }
 
     void addTo(Page.Table table, Object subject, long budgetMillis) {
+        if (count == 0) {
+            table.row(subject, "none seen");
+            return;
+        }
         long percent = Math.round(100 * maxMillis / budgetMillis);
         Style style = percent >= 100 ? Style.BAD : percent >= 50 ? Style.WARN : Style.PLAIN;
         table.row(

@@ -18,7 +18,7 @@ public record Present(
         State state,
         String reason,
         @Nullable Long leader,
-        long zxid,
+        long zxid, boolean hasAgent,
         Vitals vitals,
         List<ClientGroup> clients,
         Map<String, Long> counters) {

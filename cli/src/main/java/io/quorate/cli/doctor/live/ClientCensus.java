@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.live;
 
+import io.quorate.cli.output.Json;
 import io.quorate.agent.recorder.ClientGroup;
 import io.quorate.cli.cluster.AdminServer;
 import io.quorate.cli.cluster.AgentClient;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's clients by address, from its agent, its four-letter words or its AdminServer. No session id is kept. */
 public final class ClientCensus {
-    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = AgentClient.TIMEOUT;
     private static final Pattern CONNECTION = Pattern.compile(
             "/\\[?([^\\s\\[\\]/]+)]?:\\d+\\[\\d+]\\(queued=\\d+,recved=(\\d{1,18}),sent=\\d+(?:,sid=(0x\\p{XDigit}+),[^)]*?,to=(\\d{1,9}))?");
 
@@ -33,8 +34,7 @@ public final class ClientCensus {
         Endpoint address = Objects.requireNonNull(node.address());
         AgentClient agent = cluster.agent(node);
         if (agent != null && hasToken(agent)) {
-            return agent.get(ClientGroup.PATH, ClientGroup.Listing.class, TIMEOUT)
-                    .clients();
+            return Json.read(agent.getBytes(ClientGroup.PATH, TIMEOUT), ClientGroup.Listing.class).clients();
         }
         String cons = cluster.words().ask(address, "cons", TIMEOUT);
         if (!FourLetterWords.notWhitelisted(cons)) {

@@ -30,7 +30,8 @@ public final class ElectionPorts {
         Long leader = view.leader() == null ? null : view.leader().id();
         String reason = null;
         for (int count : new int[] {1, ProbeReport.DEFAULT_COUNT}) {
-            List<ProbeLink> links = Matrix.measure(cluster, view, count, ProbeReport.DEFAULT_TIMEOUT_MILLIS)
+            List<ProbeLink> links = Matrix.measure(
+                            cluster, view, new ProbeReport.Order(count, ProbeReport.DEFAULT_TIMEOUT_MILLIS, true))
                     .links();
             reason = new ElectionPorts(links).objection(view.membership(), view.inSync(), leader, stopping);
             if (reason == null) {

@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.live;
 
+import io.quorate.cli.output.Json;
 import io.quorate.agent.probe.ProbeLink;
 import io.quorate.agent.recorder.ClientGroup;
 import io.quorate.agent.recorder.Recording;
@@ -30,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The questions put to one node. They all leave when it is made. */
 final class Interview {
-    private static final Duration PATIENCE = Duration.ofSeconds(4);
+    /** Only nodes that have just answered are asked, so this is seldom used up, and an overloaded one needs it. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
     private static final int KNOCK_MILLIS = 700;
     private static final long SKEW_TOLERANCE_MILLIS = 50;
     private static final List<String> COUNTERS = List.of(
@@ -75,8 +78,9 @@ final class Interview {
     private Timed fetch(Cluster cluster, Duration back) throws IOException, InterruptedException {
         AgentClient agent = Objects.requireNonNull(cluster.agent(report));
         long sent = System.currentTimeMillis();
-        Recording answer = agent.get(Recording.PATH + "?back=" + back.toMillis(), Recording.class, PATIENCE);
+        byte[] json = agent.getBytes(Recording.PATH + "?back=" + back.toMillis(), PATIENCE);
         long received = System.currentTimeMillis();
+        Recording answer = Json.read(json, Recording.class);
         // The node read its clock at some time between the two.
         long ahead = answer.nowMillis() - Math.max(sent, Math.min(received, answer.nowMillis()));
         return new Timed(answer, Math.abs(ahead) > SKEW_TOLERANCE_MILLIS ? ahead : 0);
@@ -111,7 +115,7 @@ final class Interview {
                 state(vote, links, accepts != null && Boolean.TRUE.equals(accepts.await(new ArrayList<>()))),
                 Objects.requireNonNullElse(report.problem(), ""),
                 report.view() == null ? null : report.view().leader(),
-                Objects.requireNonNullElse(report.zxid(), 0L),
+                Objects.requireNonNullElse(report.zxid(), 0L), report.hasAgent(),
                 recorded != null
                         ? recorded.vitals()
                         : new Vitals(null, null, 0, report.metric("approximate_data_size"), List.of()),
@@ -125,7 +129,7 @@ final class Interview {
                         : null,
                 Shareable.settings(known == null ? Map.of() : known),
                 members != null && !members.members().isEmpty() ? members.text() : null,
-                recorded == null ? History.NONE : Recorded.history(recorded),
+                recorded != null ? Recorded.history(recorded) : History.NONE,
                 recorded == null ? List.of() : recorded.events(),
                 recorded == null ? List.of() : recorded.samples(),
                 0,

@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.live;
 
+import io.quorate.agent.probe.ProbeReport;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
@@ -36,7 +37,8 @@ public final class LiveEvidence {
         Asked<Long> planned = thorough && someoneOut && view.health() != ClusterView.Health.UNAVAILABLE
                 ? new Asked<>("planned stops", LOCK_PATIENCE, () -> plannedStop(cluster, view))
                 : null;
-        Matrix matrix = thorough ? Matrix.measure(cluster, view) : new Matrix(List.of(), List.of());
+        Matrix matrix =
+                thorough ? Matrix.measure(cluster, view, ProbeReport.Order.USUAL) : new Matrix(List.of(), List.of());
         List<NodeEvidence> nodes = new ArrayList<>();
         for (Interview interview : interviews) {
             nodes.add(interview.finish(matrix.links(), unseen));

@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.live;
 
+import io.quorate.cli.output.Json;
 import io.quorate.agent.probe.Probe;
 import io.quorate.agent.probe.ProbeLink;
 import io.quorate.agent.probe.ProbeLink.Outcome;
@@ -22,21 +23,17 @@ import java.util.TreeMap;
 
 /** Probes from every agent to every other member, or from this host if no node has an agent. */
 public record Matrix(List<ProbeLink> links, List<String> unseen) {
-    /** For an agent to start its round, and for the last attempt to begin. */
-    private static final Duration OVERHEAD = Duration.ofSeconds(3);
+    /** An agent bounds its own round; this is for one that is overloaded, or has other rounds to finish first. */
+    private static final Duration OVERHEAD = Duration.ofSeconds(15);
 
-    public static Matrix measure(Cluster cluster, ClusterView view) throws InterruptedException {
-        return measure(cluster, view, ProbeReport.DEFAULT_COUNT, ProbeReport.DEFAULT_TIMEOUT_MILLIS);
-    }
-
-    public static Matrix measure(Cluster cluster, ClusterView view, int count, long timeoutMillis)
+    public static Matrix measure(Cluster cluster, ClusterView view, ProbeReport.Order order)
             throws InterruptedException {
         List<String> unseen = new ArrayList<>();
         if (view.standalone() || view.nodes().isEmpty()) {
             return new Matrix(List.of(), unseen);
         }
-        Duration patience = OVERHEAD.plusMillis(timeoutMillis);
-        String path = ProbeReport.PATH + "?count=" + count + "&timeout=" + timeoutMillis;
+        Duration patience = OVERHEAD.plusMillis(order.timeoutMillis());
+        String path = ProbeReport.PATH + order.query();
         Map<Long, Asked<ProbeReport>> rows = new TreeMap<>();
         for (NodeReport node : view.nodes()) {
             if (node.hasAgent()) {
@@ -45,8 +42,7 @@ public record Matrix(List<ProbeLink> links, List<String> unseen) {
                         new Asked<>(
                                 "probes from node " + node.id(),
                                 patience,
-                                () -> Objects.requireNonNull(cluster.agent(node))
-                                        .get(path, ProbeReport.class, patience)));
+                                () -> Json.read(Objects.requireNonNull(cluster.agent(node)).getBytes(path, patience), ProbeReport.class)));
             }
         }
         List<ProbeLink> links = new ArrayList<>();
@@ -59,7 +55,7 @@ public record Matrix(List<ProbeLink> links, List<String> unseen) {
             }
         }
         if (listening.isEmpty()) {
-            Probe probe = new Probe(null, protocol -> Probe.PLAIN, count, timeoutMillis);
+            Probe probe = new Probe(null, protocol -> Probe.PLAIN, order);
             List<ProbeLink> own = new Asked<>(
                             "probes from this host",
                             patience,

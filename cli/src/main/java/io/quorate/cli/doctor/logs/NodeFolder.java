@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.logs;
 
+import io.quorate.agent.recorder.EventKind;
 import io.quorate.agent.recorder.RecorderFile;
 import io.quorate.agent.recorder.Recording;
 import io.quorate.cli.doctor.evidence.History;
@@ -48,8 +49,8 @@ record NodeFolder(String name, NodeEvidence node, List<String> unseen) {
         }
         List<String> unseen = new ArrayList<>();
         Path recorder = named(files, RecorderFile.NAME);
-        Recording recording = recorder == null ? null : RecorderFile.read(recorder);
-        NodeLogs logs = NodeLogs.read(recording != null ? List.of() : files);
+        NodeLogs logs = NodeLogs.read(files);
+        Recording recording = recorder == null ? null : current(RecorderFile.read(recorder), logs);
         Map<String, String> settings = new TreeMap<>(recording != null ? recording.settings() : logs.settings());
         Map<String, String> file = configuration(files, unseen);
         if (recording == null
@@ -62,6 +63,9 @@ record NodeFolder(String name, NodeEvidence node, List<String> unseen) {
         unseen.addAll(logs.problems());
         if (recording == null && logs.history().equals(History.NONE)) {
             unseen.add("no server log in a known layout, and no " + RecorderFile.NAME + " file");
+        } else if (recording == null && logs.events().stream().allMatch(event -> event.kind() == EventKind.GC_PAUSE)) {
+            unseen.add("its log shows no start, election or lost link; of a Quorate node, copy dataDir/"
+                    + RecorderFile.NAME);
         } else if (recording == null && !logs.hasGcLog()) {
             unseen.add("no GC log, so a long collection cannot be told from a frozen host");
         }
@@ -79,6 +83,16 @@ record NodeFolder(String name, NodeEvidence node, List<String> unseen) {
                 0,
                 null);
         return new NodeFolder(String.valueOf(folder.toAbsolutePath().normalize().getFileName()), node, unseen);
+    }
+
+    /** A node that has been moved back to Apache still has its old recording. */
+    private static @Nullable Recording current(@Nullable Recording recording, NodeLogs logs) {
+        return recording == null
+                        || logs.events().stream()
+                                .anyMatch(event -> event.kind() == EventKind.ELECTION_ENDED
+                                        && event.timeMillis() > recording.nowMillis())
+                ? null
+                : recording;
     }
 
     private static String name(Path file) {

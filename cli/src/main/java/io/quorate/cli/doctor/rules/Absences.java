@@ -34,6 +34,10 @@ final class Absences {
             if (present != null && !present.state().serving()) {
                 now(scene, node, present, known, found);
             }
+            if (present != null && present.hasAgent() && node.source() == History.Source.NONE) {
+                String summary = "the recording of node " + node.id + " could not be fetched, so its past is unknown";
+                found.add(scene.standing(Cause.UNKNOWN, node.id, Severity.WARNING, summary, scene.evidence.unseen()));
+            }
             for (Span idle : idlePeriods(node)) {
                 boolean current = present != null
                         && idle.toMillis() == node.evidence.history().span().toMillis();
@@ -59,8 +63,9 @@ final class Absences {
             String summary = "no server that was asked serves, or says who the members are";
             found.add(scene.standing(Cause.NO_QUORUM, null, Severity.CRITICAL, summary, scene.evidence.unseen()));
         }
-        if (!scene.evidence.live() && scene.nodes.stream().allMatch(node -> node.source() == History.Source.NONE)) {
-            String summary = "no log could be read, so nothing is known of what happened";
+        if (!scene.evidence.live()
+                && scene.nodes.stream().allMatch(node -> node.evidence.events().isEmpty())) {
+            String summary = "the files hold no event, so nothing is known of what happened";
             found.add(scene.standing(Cause.UNKNOWN, null, Severity.WARNING, summary, scene.evidence.unseen()));
         }
         if (!scene.evidence.live()) {
@@ -95,7 +100,14 @@ final class Absences {
                     + " accepts connections but the process answers none; it is frozen, or in a very long collection";
             found.add(scene.standing(Cause.PROCESS_STALL, node.id, Severity.CRITICAL, summary, lines));
         } else if (present.state() == Present.State.DOWN) {
-            found.add(scene.standing(Cause.NODE_DOWN, node.id, Severity.CRITICAL, who + " is not running", lines));
+            Cause cause = known.stream()
+                    .filter(other -> Failures.CAUSES.containsValue(other.cause())
+                            && Long.valueOf(node.id).equals(other.node()))
+                    .filter(other -> !scene.syncedSince(node.id, other.span().toMillis()))
+                    .map(Suspicion::cause)
+                    .findFirst()
+                    .orElse(Cause.NODE_DOWN);
+            found.add(scene.standing(cause, node.id, Severity.CRITICAL, who + " is not running", lines));
         } else if (present.state() == Present.State.UNREACHABLE) {
             unreachable(scene, node, lines, known, found);
         } else {

@@ -166,10 +166,7 @@ record Blame(@Nullable Cause cause, long node, List<Seen> exhibits, String remar
     /** The far end's story is missing, but if it has not been back since, its present state tells. */
     private static Blame unseen(Scene scene, Break broken) {
         NodeStory peer = broken.peer();
-        boolean back =
-                scene.during(EventKind.SYNC_STARTED, new Span(broken.millis() + 1, scene.window.toMillis())).stream()
-                        .anyMatch(sync ->
-                                Long.valueOf(peer.id).equals(sync.event().peer()));
+        boolean back = scene.syncedSince(peer.id, broken.millis());
         if (!back && peer.is(Present.State.MUTE)) {
             return new Blame(Cause.PROCESS_STALL, peer.id, List.of(), "");
         }

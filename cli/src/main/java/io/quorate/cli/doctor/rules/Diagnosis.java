@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor.rules;
 
+import io.quorate.cli.doctor.evidence.History;
 import io.quorate.agent.recorder.EventKind;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.Present;
@@ -98,24 +99,24 @@ public record Diagnosis(String verdict, List<Finding> findings, List<String> cau
 
     /** Greater for later trouble. What took a node out that is still out counts as going on. */
     private static long age(Scene scene, Suspicion suspicion) {
-        Present present = suspicion.node() == null
-                ? null
-                : scene.node(suspicion.node()).evidence.present();
-        boolean stillOut = present != null && !present.state().serving() && !servedSince(scene, suspicion);
+        Long node = suspicion.node();
+        Present present = node == null ? null : scene.node(node).evidence.present();
+        boolean stillOut = node != null
+                && present != null
+                && !present.state().serving()
+                && !scene.syncedSince(node, suspicion.span().toMillis());
         return stillOut ? scene.window.toMillis() : Math.min(suspicion.span().toMillis(), scene.window.toMillis());
-    }
-
-    private static boolean servedSince(Scene scene, Suspicion suspicion) {
-        return scene.nodes.stream()
-                .flatMap(node -> node.all(EventKind.SYNC_FINISHED).stream())
-                .anyMatch(sync -> sync.timeMillis() > suspicion.span().toMillis()
-                        && sync.peer() != null
-                        && sync.peer().equals(suspicion.node()));
     }
 
     private static String verdict(Scene scene, List<Finding> findings) {
         if (anyCritical(findings)) {
             return findings.get(0).summary();
+        }
+        if (findings.stream().anyMatch(finding -> finding.cause() == Cause.UNKNOWN)) {
+            return "The evidence is too thin to say that all is well.";
+        }
+        if (scene.nodes.stream().allMatch(node -> node.source() == History.Source.NONE)) {
+            return "Nothing critical shows now. What happened earlier cannot be seen from here.";
         }
         long restarts = scene.nodes.stream()
                 .mapToLong(node -> node.during(EventKind.STARTED, scene.window).stream()

@@ -76,6 +76,13 @@ final class Scene {
                 .toList();
     }
 
+    /** Whether any node has begun to synchronise with this one since. */
+    boolean syncedSince(long id, long millis) {
+        return nodes.stream()
+                .map(node -> node.latestAbout(EventKind.SYNC_STARTED, id, Long.MAX_VALUE))
+                .anyMatch(sync -> sync != null && sync.timeMillis() > millis);
+    }
+
     /** Without a member list, the nodes at hand are taken for the voters. */
     boolean isQuorum(List<Long> ids) {
         return members == null ? ids.size() * 2 > nodes.size() : members.isQuorum(ids);
