@@ -1,12 +1,12 @@
 package io.quorate.acceptance.doctor;
 
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -31,7 +31,8 @@ class ScorecardTest {
             Scenario.HUNG_LEADER_DISK,
             Scenario.STILL_ISOLATED,
             Scenario.ELECTION_PORT_UNNOTICED,
-            Scenario.RESTARTED_BEHIND_FIREWALL, Scenario.KILLED,
+            Scenario.RESTARTED_BEHIND_FIREWALL,
+            Scenario.KILLED,
             Scenario.STANDALONE_BY_MISTAKE)));
 
     @RegisterExtension
@@ -71,7 +72,7 @@ class ScorecardTest {
         long millis = (System.nanoTime() - start) / 1_000_000;
 
         Files.writeString(stage.ensemble.folder().resolve("answer.json"), answer.out());
-assertThat(answer.err()).isEmpty();
+        assertThat(answer.err()).isEmpty();
         List<String> found = new ArrayList<>();
         for (JsonNode finding : answer.json().get("findings")) {
             String cause = finding.get("cause").asText();

@@ -36,6 +36,7 @@ public final class Recorder implements AutoCloseable {
     private final Semaphore unsaved = new Semaphore(0);
     private final Thread saver = daemon("recorder-save", this::keepSaving);
     private volatile @Nullable Event lastWords;
+    private volatile boolean stopping;
     private volatile boolean closed;
 
     /** Reads what earlier runs recorded. The server's directories must be locked, and it must not have started. */
@@ -78,6 +79,10 @@ public final class Recorder implements AutoCloseable {
         long now = System.currentTimeMillis();
         // For a role the duration is the time without one, which would read as the role having begun earlier.
         boolean role = kind == EventKind.LEADER_ELECTED || kind == EventKind.FOLLOWING || kind == EventKind.OBSERVING;
+        if (stopping && (role || kind == EventKind.ELECTION_ENDED || kind == EventKind.LOOKING)) {
+            // The role that it takes on its way out would read as the one that it kept while it was down.
+            return;
+        }
         add(Event.of(now, kind, event.detail())
                 .withPeer(event.peer())
                 .withHistory(event.epoch(), event.zxid())
@@ -197,6 +202,7 @@ public final class Recorder implements AutoCloseable {
 
     /** Before the server is stopped, since its peers will see their links close. */
     public void stopping() {
+        stopping = true;
         Event failure = lastWords();
         add(failure != null ? failure : Event.of(System.currentTimeMillis(), EventKind.STOPPED, ""));
     }

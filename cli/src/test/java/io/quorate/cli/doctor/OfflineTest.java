@@ -123,6 +123,14 @@ class OfflineTest {
     }
 
     @Test
+    void theLeadersLogSettlesWhomAFollowerFollowed() throws IOException {
+        Path logs = frozenLeader().writeTo(folder);
+        Retelling.edit(logs.resolve("node3/zookeeper.log"), text -> text.replaceFirst("n.sid:1", "n.sid:2"));
+
+        assertThat(critical(logs)).containsExactly("process-stall@1");
+    }
+
+    @Test
     void nodesAreNamedByTheirFolders() throws IOException {
         Path logs = frozenLeader().writeTo(folder);
         for (int node = 1; node <= 3; node++) {

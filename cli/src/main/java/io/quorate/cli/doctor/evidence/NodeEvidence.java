@@ -34,6 +34,10 @@ public record NodeEvidence(
         return text.matches("[0-9]{1,8}") ? Long.valueOf(text) : null;
     }
 
+    public NodeEvidence withEvents(List<Event> others) {
+        return new NodeEvidence(id, claimedId, settings, members, history, others, samples, clockAheadMillis, present);
+    }
+
     /** The same node, found to have a clock that is ahead by {@code millis}. */
     public NodeEvidence corrected(long millis) {
         return new NodeEvidence(

@@ -18,7 +18,8 @@ public record Present(
         State state,
         String reason,
         @Nullable Long leader,
-        long zxid, boolean hasAgent,
+        long zxid,
+        boolean hasAgent,
         Vitals vitals,
         List<ClientGroup> clients,
         Map<String, Long> counters) {

@@ -39,16 +39,7 @@ public final class Recorded {
                         }
                     });
             events.sort(Comparator.comparingLong(Event::timeMillis));
-            result.add(new NodeEvidence(
-                    node.id(),
-                    node.claimedId(),
-                    node.settings(),
-                    node.members(),
-                    node.history(),
-                    events,
-                    node.samples(),
-                    node.clockAheadMillis(),
-                    node.present()));
+            result.add(node.withEvents(events));
         }
         return result;
     }

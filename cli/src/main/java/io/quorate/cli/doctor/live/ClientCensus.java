@@ -1,6 +1,5 @@
 package io.quorate.cli.doctor.live;
 
-import io.quorate.cli.output.Json;
 import io.quorate.agent.recorder.ClientGroup;
 import io.quorate.cli.cluster.AdminServer;
 import io.quorate.cli.cluster.AgentClient;
@@ -8,6 +7,7 @@ import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.FourLetterWords;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Json;
 import io.quorate.membership.Endpoint;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,7 +34,8 @@ public final class ClientCensus {
         Endpoint address = Objects.requireNonNull(node.address());
         AgentClient agent = cluster.agent(node);
         if (agent != null && hasToken(agent)) {
-            return Json.read(agent.getBytes(ClientGroup.PATH, TIMEOUT), ClientGroup.Listing.class).clients();
+            return Json.read(agent.getBytes(ClientGroup.PATH, TIMEOUT), ClientGroup.Listing.class)
+                    .clients();
         }
         String cons = cluster.words().ask(address, "cons", TIMEOUT);
         if (!FourLetterWords.notWhitelisted(cons)) {

@@ -1,6 +1,5 @@
 package io.quorate.cli.doctor.live;
 
-import io.quorate.cli.output.Json;
 import io.quorate.agent.probe.ProbeLink;
 import io.quorate.agent.recorder.ClientGroup;
 import io.quorate.agent.recorder.Recording;
@@ -14,6 +13,7 @@ import io.quorate.cli.doctor.evidence.Present;
 import io.quorate.cli.doctor.evidence.Present.State;
 import io.quorate.cli.doctor.evidence.Recorded;
 import io.quorate.cli.doctor.evidence.Shareable;
+import io.quorate.cli.output.Json;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Membership;
 import java.io.IOException;
@@ -115,7 +115,8 @@ final class Interview {
                 state(vote, links, accepts != null && Boolean.TRUE.equals(accepts.await(new ArrayList<>()))),
                 Objects.requireNonNullElse(report.problem(), ""),
                 report.view() == null ? null : report.view().leader(),
-                Objects.requireNonNullElse(report.zxid(), 0L), report.hasAgent(),
+                Objects.requireNonNullElse(report.zxid(), 0L),
+                report.hasAgent(),
                 recorded != null
                         ? recorded.vitals()
                         : new Vitals(null, null, 0, report.metric("approximate_data_size"), List.of()),

@@ -1,6 +1,5 @@
 package io.quorate.cli.doctor.live;
 
-import io.quorate.cli.output.Json;
 import io.quorate.agent.probe.Probe;
 import io.quorate.agent.probe.ProbeLink;
 import io.quorate.agent.probe.ProbeLink.Outcome;
@@ -11,6 +10,7 @@ import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.output.Json;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import java.time.Duration;
@@ -42,7 +42,10 @@ public record Matrix(List<ProbeLink> links, List<String> unseen) {
                         new Asked<>(
                                 "probes from node " + node.id(),
                                 patience,
-                                () -> Json.read(Objects.requireNonNull(cluster.agent(node)).getBytes(path, patience), ProbeReport.class)));
+                                () -> Json.read(
+                                        Objects.requireNonNull(cluster.agent(node))
+                                                .getBytes(path, patience),
+                                        ProbeReport.class)));
             }
         }
         List<ProbeLink> links = new ArrayList<>();

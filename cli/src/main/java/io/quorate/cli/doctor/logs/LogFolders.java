@@ -55,7 +55,7 @@ public final class LogFolders {
         }
         nodes.sort(Comparator.comparingLong(NodeEvidence::id));
         missing(nodes).forEach(id -> unseen.add("there is no folder for node " + id));
-        List<NodeEvidence> corrected = Recorded.withLastWords(ClockSkew.correct(nodes));
+        List<NodeEvidence> corrected = Recorded.withLastWords(TrueLeaders.confirm(ClockSkew.correct(nodes)));
         List<Span> spans = corrected.stream()
                 .filter(node -> node.history().source() != History.Source.NONE)
                 .map(node -> node.history().span())

@@ -113,7 +113,8 @@ final class ServerLog {
             report(line, EventKind.LOOKING, "");
         } else if (line.is("FOLLOWING") || line.is("OBSERVING") || line.is("LEADING")) {
             observer = line.is("OBSERVING");
-            leader = line.is("LEADING") ? myId : election.winner();
+            Long winner = election.winner();
+            leader = line.is("LEADING") ? myId : Objects.equals(winner, myId) ? null : winner;
             buffer.add(Event.of(line.millis(), EventKind.ELECTION_ENDED, "").withPeer(leader));
         } else if (line.says("Shutdown called")) {
             leaderQuit(line.millis(), line.text());

@@ -114,12 +114,13 @@ record Lanes(List<Lane> lanes, List<Tick> ticks) {
     }
 
     private static Shape shape(Span shown, Span span, String style, String label, String title, @Nullable Integer row) {
+        boolean roomy = span.overlapMillis(shown) * 16 > shown.millis();
         long from = Math.max(0, span.fromMillis() - shown.fromMillis());
         return new Shape(
                 style,
                 percent(from, shown.millis()),
                 percent(span.overlapMillis(shown), shown.millis()),
-                label,
+                roomy ? label : "",
                 title,
                 row);
     }

@@ -1,8 +1,8 @@
 package io.quorate.cli.doctor.rules;
 
-import io.quorate.cli.doctor.evidence.History;
 import io.quorate.agent.recorder.EventKind;
 import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.History;
 import io.quorate.cli.doctor.evidence.Present;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.output.Text;

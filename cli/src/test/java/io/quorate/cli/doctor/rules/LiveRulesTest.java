@@ -51,7 +51,10 @@ class LiveRulesTest {
                             "host:1",
                             state,
                             "",
-                            1L, zxid, true, id == 1 ? vitals : Vitals.UNKNOWN,
+                            1L,
+                            zxid,
+                            true,
+                            id == 1 ? vitals : Vitals.UNKNOWN,
                             id == 1 ? clients : List.of(),
                             Map.of());
                     return new NodeEvidence(
