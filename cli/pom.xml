@@ -167,7 +167,7 @@
             </executions>
             <configuration>
               <deb>${project.build.directory}/quorate_${project.version}_all.deb</deb>
-              <controlDir>src/main/dist/debian</controlDir>
+              <controlDir>${project.basedir}/src/main/dist/debian</controlDir>
               <attach>false</attach>
               <dataSet>
                 <data>
@@ -189,31 +189,26 @@
                 <data>
                   <type>man-page</type>
                   <src>${repository.root}/docs/quorate.1</src>
-                  <missingSrc>ignore</missingSrc>
                 </data>
                 <data>
                   <type>file</type>
                   <src>${project.basedir}/src/main/resources/io/quorate/cli/setup/quorate.service</src>
                   <dst>/lib/systemd/system/quorate.service</dst>
-                  <missingSrc>ignore</missingSrc>
                 </data>
                 <data>
                   <type>file</type>
                   <src>${repository.root}/completions/quorate.bash</src>
                   <dst>/usr/share/bash-completion/completions/quorate</dst>
-                  <missingSrc>ignore</missingSrc>
                 </data>
                 <data>
                   <type>file</type>
                   <src>${repository.root}/completions/_quorate</src>
                   <dst>/usr/share/zsh/vendor-completions/_quorate</dst>
-                  <missingSrc>ignore</missingSrc>
                 </data>
                 <data>
                   <type>file</type>
                   <src>${repository.root}/completions/quorate.fish</src>
                   <dst>/usr/share/fish/vendor_completions.d/quorate.fish</dst>
-                  <missingSrc>ignore</missingSrc>
                 </data>
               </dataSet>
             </configuration>
