@@ -187,8 +187,9 @@
                   <linkTarget>../share/quorate/bin/quorate</linkTarget>
                 </data>
                 <data>
-                  <type>man-page</type>
+                  <type>file</type>
                   <src>${repository.root}/docs/quorate.1</src>
+                  <dst>/usr/share/man/man1/quorate.1</dst>
                 </data>
                 <data>
                   <type>file</type>

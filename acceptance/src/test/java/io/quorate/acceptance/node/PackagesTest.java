@@ -48,7 +48,7 @@ class PackagesTest {
         run("dpkg-deb", "--extract", BUILT.resolve("quorate_" + VERSION + "_all.deb"), installed);
         for (String file : List.of(
                 "lib/systemd/system/quorate.service",
-                "usr/share/man/man1/quorate.1.gz",
+                "usr/share/man/man1/quorate.1",
                 "usr/share/bash-completion/completions/quorate",
                 "usr/share/zsh/vendor-completions/_quorate",
                 "usr/share/fish/vendor_completions.d/quorate.fish")) {
