@@ -1,0 +1,162 @@
+package io.quorate.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorate.client.ClientListener.Drop;
+import io.quorate.client.FakeClient.Reply;
+import io.quorate.wire.OpCode;
+import io.quorate.wire.WireWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class LimitsTest {
+    private static final int BUFFER_BYTES = 4 << 20;
+    private static final String LARGE = "x".repeat(500_000);
+
+    private final Rig rig = new Rig(Rig.limits(0, 0, BUFFER_BYTES, 1 << 20));
+    private final FakeClient healthy = rig.connect();
+
+    @BeforeEach
+    void createALargeNode() {
+        healthy.create("/large").set("/large", LARGE);
+        rig.commitAll();
+        healthy.replies();
+    }
+
+    @Test
+    void aFrameOfExactlyTheLimitPassesAndOneByteMoreIsRefusedUnread() {
+        FakeClient client = rig.connect().set("/large", "x".repeat(Rig.FRAME_BYTES - 26));
+        rig.commitAll();
+        assertThat(client.heard()).containsExactly("1:0");
+        client.send(new WireWriter().writeInt(Rig.FRAME_BYTES + 1).toByteArray());
+        assertThat(rig.events).containsExactly(Drop.FRAME_TOO_LARGE);
+    }
+
+    @Test
+    void aSlowReaderIsPacedAndStillGetsEverything() {
+        FakeClient slow = rig.connect().create("/first");
+        for (int i = 0; i < 40; i++) {
+            slow.get("/large").set("/first", "x");
+        }
+        List<Reply> replies = new ArrayList<>();
+        for (int round = 0; round < 100; round++) {
+            rig.pass(10);
+            rig.commitAll();
+            assertThat(slow.backlogBytes()).isLessThan(6 << 20);
+            replies.addAll(slow.replies());
+        }
+        assertThat(replies).map(Reply::xid).hasSize(81).isSorted();
+    }
+
+    @Test
+    void clientsThatNeverReadAreBoundedTogetherAndMakeWay() {
+        List<FakeClient> silent = Stream.generate(rig::connect).limit(30).toList();
+        for (int i = 0; i < 20; i++) {
+            silent.forEach(client -> client.get("/large"));
+        }
+        assertThat(unsentBytes()).isLessThanOrEqualTo(2 * BUFFER_BYTES);
+        assertThat(healthy.get("/").heard()).containsExactly("3:0");
+
+        healthy.get("/large");
+        rig.pass(20_000);
+        assertThat(healthy.heard()).containsExactly("4:0");
+        assertThat(rig.events).containsOnly(Drop.TOO_SLOW);
+    }
+
+    @Test
+    void aHerdThatReadsPromptlyWaitsItsTurnAndLosesNobody() {
+        List<FakeClient> herd = Stream.generate(rig::connect).limit(100).toList();
+        herd.forEach(client -> client.get("/large"));
+        int answered = 0;
+        for (int round = 0; round < 100; round++) {
+            assertThat(unsentBytes()).isLessThanOrEqualTo(2 * BUFFER_BYTES);
+            answered +=
+                    herd.stream().mapToInt(client -> client.replies().size()).sum();
+            rig.pass(10);
+        }
+        assertThat(answered).isEqualTo(100);
+        assertThat(rig.events).isEmpty();
+    }
+
+    @Test
+    void framesThatNeverEndAreBoundedTogetherAndMakeWay() {
+        byte[] start = new WireWriter().writeInt(1_000_000).writeInt(1).toByteArray();
+        List<FakeClient> stuck =
+                Stream.generate(() -> rig.connect().send(start)).limit(12).toList();
+        assertThat(stuck).filteredOn(client -> !client.paused).hasSize(5);
+
+        healthy.get("/large");
+        rig.pass(20_000);
+        assertThat(healthy.heard()).containsExactly("3:0");
+    }
+
+    @Test
+    void aWatcherThatNeverReadsIsDropped() {
+        FakeClient deaf = rig.connect().withNumber(OpCode.ADD_WATCH, "/", 1);
+        String path = "/" + "p".repeat(100_000);
+        healthy.create(path);
+        for (int i = 0; i < 100; i++) {
+            healthy.set(path, "");
+            rig.commitAll();
+            healthy.replies();
+        }
+        assertThat(List.of(deaf.closed, healthy.closed)).containsExactly(true, false);
+    }
+
+    @Test
+    void aFloodOfWritesIsLeftInItsSocketsAndALoneWriteGoesAhead() {
+        List<FakeClient> flood = Stream.generate(rig::connect).limit(8).toList();
+        for (FakeClient client : flood) {
+            for (int i = 0; i < 2000; i++) {
+                client.set("/", "x");
+            }
+        }
+        int inFlight = rig.submitted.size();
+        assertThat(inFlight).isBetween(2000, 4200);
+        healthy.create("/lone");
+        assertThat(rig.submitted).hasSize(inFlight + 1);
+
+        rig.commitAll();
+        assertThat(flood).allSatisfy(client -> assertThat(client.replies()).hasSize(2000));
+    }
+
+    @Test
+    void aMultiReadCannotMultiplyALargeNodeWithoutEnd() {
+        healthy.request(OpCode.MULTI_READ, out -> {
+            for (int i = 0; i < 10_000; i++) {
+                OrderingTest.entry(out, OpCode.GET_DATA).writeString("/large").writeBool(false);
+            }
+            MultiHeader.writeEnd(out);
+        });
+        assertThat(healthy.heard()).containsExactly("3:-5");
+    }
+
+    @Test
+    void theConnectionWithMostWatchesGoesWhenTheyNoLongerFit() {
+        healthy.read(OpCode.EXISTS, "/mine", true);
+        FakeClient greedy = rig.connect();
+        for (int i = 0; i < 200; i++) {
+            greedy.read(OpCode.EXISTS, "/" + "w".repeat(10_000) + i, true);
+        }
+        assertThat(rig.events).containsExactly(Drop.TOO_MANY_WATCHES);
+        assertThat(rig.service.watches()).map(WatchInfo::path).containsExactly("/mine");
+    }
+
+    @Test
+    void identitiesAreBounded() {
+        FakeClient client = rig.connect();
+        for (int i = 0; i < 100; i++) {
+            client.auth("digest", "u".repeat(1000) + i + ":password");
+        }
+        assertThat(rig.events).containsExactly(Drop.AUTH_FAILED);
+    }
+
+    private long unsentBytes() {
+        return rig.service.connections().stream()
+                .mapToLong(ConnectionInfo::unsentBytes)
+                .sum();
+    }
+}

@@ -1,0 +1,270 @@
+package io.quorate.client;
+
+import io.quorate.host.Loop;
+import io.quorate.primary.Primary;
+import io.quorate.primary.PrimarySettings;
+import io.quorate.primary.Reconfigurer;
+import io.quorate.replica.Upstream;
+import io.quorate.security.ClientAuthenticator;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeSettings;
+import io.quorate.txn.Txn;
+import io.quorate.txn.WriteRequest;
+import io.quorate.wire.ErrorCode;
+import io.quorate.wire.Zxid;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Set;
+
+/** A client service over a hand-cranked clock and leader. Writes become transactions only when a test says so. */
+final class Rig implements Loop, Upstream, ClientListener {
+    static final long THIS_NODE = 1;
+    static final long OTHER_NODE = 2;
+    static final int FRAME_BYTES = 0xfffff;
+
+    private record Due(long millis, long order, Runnable task) {}
+
+    final DataTree tree = new DataTree(TreeSettings.defaults());
+    final ClientService service;
+    final ArrayDeque<WriteRequest> submitted = new ArrayDeque<>();
+    final List<Object> events = new ArrayList<>();
+    int syncsAsked;
+    int revalidations;
+
+    private final ClientSettings settings;
+    private final ArrayDeque<Txn> proposed = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> turnEnd = new ArrayDeque<>();
+    private final PriorityQueue<Due> timers =
+            new PriorityQueue<>(Comparator.comparingLong(Due::millis).thenComparingLong(Due::order));
+    private Primary primary;
+    private boolean serving;
+    private long now;
+    private long timersMade;
+    private long epoch;
+    private long lastProposed;
+
+    Rig() {
+        this(ClientSettings.defaults());
+    }
+
+    Rig(ClientSettings settings) {
+        this(settings, ClientAuthenticator.basic(), SessionPasswords.derived());
+    }
+
+    Rig(ClientSettings settings, Authenticator authenticator, SessionPasswords passwords) {
+        this.settings = settings;
+        Words words = (word, reply) -> reply.accept(word.equals("ruok") ? "imok" : null);
+        service = new ClientService(settings, tree, this, this, authenticator, passwords, words, this);
+        newLeader();
+    }
+
+    static ClientSettings limits(int perAddress, int total, long bufferBytes, long watchBytes) {
+        return new ClientSettings(
+                1, 6000, 60_000, FRAME_BYTES, perAddress, total, false, false, false, 2000, bufferBytes, watchBytes);
+    }
+
+    static ClientSettings modes(boolean readOnly, boolean local, boolean upgrades) {
+        return new ClientSettings(
+                1, 6000, 60_000, FRAME_BYTES, 0, 0, readOnly, local, upgrades, 2000, 1 << 26, 1 << 26);
+    }
+
+    FakeClient socket() {
+        return new FakeClient(this, "10.0.0.1");
+    }
+
+    /** A connection with a new session, whose connect reply has been read. */
+    FakeClient connect() {
+        FakeClient client = socket().hello(0, null, 0);
+        commitAll();
+        return client.readSession();
+    }
+
+    /** Turns the oldest requests into transactions, which are not delivered yet. */
+    void propose(int count) {
+        for (int i = 0; i < count; i++) {
+            proposeVia(THIS_NODE, submitted.remove());
+        }
+    }
+
+    void proposeVia(long node, WriteRequest request) {
+        lastProposed = Math.max(lastProposed, Zxid.of(epoch, 0)) + 1;
+        proposed.add(primary.prepare(request, node, lastProposed, now, now));
+    }
+
+    void moveTo(long node, long session) {
+        primary.revalidate(session, 30_000, node, now);
+    }
+
+    void deliverProposed() {
+        while (!proposed.isEmpty()) {
+            service.deliver(proposed.remove());
+        }
+        primary.applied(tree.lastZxid());
+        endTurn();
+    }
+
+    void commitAll() {
+        do {
+            propose(submitted.size());
+            deliverProposed();
+        } while (!submitted.isEmpty());
+    }
+
+    /** What was submitted and not proposed dies with the leader. */
+    void loseLeader() {
+        serving = false;
+        submitted.clear();
+        service.suspend();
+        endTurn();
+    }
+
+    /** It has all that was proposed. */
+    void newLeader() {
+        if (primary != null) {
+            deliverProposed();
+        }
+        epoch++;
+        PrimarySettings rules = new PrimarySettings(
+                2000,
+                2 * FRAME_BYTES,
+                Set.of("digest", "ip"),
+                settings.localSessions(),
+                true,
+                false,
+                true,
+                1000,
+                100,
+                0);
+        primary = new Primary(tree, rules, 3, now, new NoReconfig());
+        resume(true);
+    }
+
+    void resume(boolean higherEpoch) {
+        serving = true;
+        service.resume(higherEpoch);
+        endTurn();
+    }
+
+    void expireSessions() {
+        primary.due(now, now).forEach(request -> proposeVia(Primary.SERVER, request));
+        deliverProposed();
+    }
+
+    void pass(long millis) {
+        long end = now + millis;
+        while (!timers.isEmpty() && timers.peek().millis() <= end) {
+            Due due = timers.remove();
+            now = due.millis();
+            due.task().run();
+            endTurn();
+        }
+        now = end;
+    }
+
+    void endTurn() {
+        while (!turnEnd.isEmpty()) {
+            turnEnd.remove().run();
+        }
+    }
+
+    int timers() {
+        return timers.size();
+    }
+
+    @Override
+    public long nowMillis() {
+        return now;
+    }
+
+    @Override
+    public long wallMillis() {
+        return 1_800_000_000_000L + now;
+    }
+
+    @Override
+    public Timer after(long delayMillis, Runnable task) {
+        Due due = new Due(now + delayMillis, timersMade++, task);
+        timers.add(due);
+        return () -> timers.remove(due);
+    }
+
+    @Override
+    public void atTurnEnd(Runnable task) {
+        turnEnd.add(task);
+    }
+
+    @Override
+    public void submit(WriteRequest request) {
+        requireLeader();
+        submitted.add(request);
+    }
+
+    @Override
+    public long lastLoggedZxid() {
+        requireLeader();
+        return lastProposed;
+    }
+
+    @Override
+    public long epoch() {
+        requireLeader();
+        return epoch;
+    }
+
+    @Override
+    public void sync(long session, int cxid, String path) {
+        requireLeader();
+        syncsAsked++;
+    }
+
+    @Override
+    public void revalidate(long session, int timeoutMillis) {
+        requireLeader();
+        revalidations++;
+        boolean alive = primary.revalidate(session, timeoutMillis, THIS_NODE, now);
+        atTurnEnd(() -> service.revalidated(session, alive));
+    }
+
+    @Override
+    public void touch(long session, int timeoutMillis) {
+        requireLeader();
+        primary.touch(session, timeoutMillis, now);
+    }
+
+    @Override
+    public void sessionExpired(long session) {
+        events.add(session);
+    }
+
+    @Override
+    public void connectionRefused(InetSocketAddress address, Refusal why) {
+        events.add(why);
+    }
+
+    @Override
+    public void connectionDropped(InetSocketAddress address, Drop why) {
+        events.add(why);
+    }
+
+    private void requireLeader() {
+        if (!serving) {
+            throw new AssertionError("the upstream was used while suspended");
+        }
+    }
+
+    private static final class NoReconfig implements Reconfigurer {
+        @Override
+        public boolean enabled() {
+            return false;
+        }
+
+        @Override
+        public Verdict judge(String joining, String leaving, String newMembers, long fromVersion, long zxid) {
+            return new Verdict(ErrorCode.RECONFIG_DISABLED, "");
+        }
+    }
+}
