@@ -26,8 +26,8 @@ class NamesTest {
             RULE:[2:$2-$1]s/a/b/                   | false | aa/ha@HOME      | hb-aa/ha@HOME
             RULE:[1:$1@$0]                         | true  | ann@HOME        | ann@HOME
             """)
-    void principalsBecomeIdentities(String rules, boolean strip, String principal, String identity, @TempDir Path folder)
-            throws IOException {
+    void principalsBecomeIdentities(
+            String rules, boolean strip, String principal, String identity, @TempDir Path folder) throws IOException {
         Path file = Files.write(
                 folder.resolve("zoo.cfg"),
                 List.of(

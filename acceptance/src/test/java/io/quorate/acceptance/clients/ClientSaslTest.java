@@ -38,12 +38,15 @@ class ClientSaslTest {
                 .config("authProvider.1", "org.apache.zookeeper.server.auth.SASLAuthenticationProvider")
                 .config("sessionRequireClientSASLAuth", true)
                 .config("superUser.2", "root")
-                .config("DigestAuthenticationProvider.superDigest", DigestAuthenticationProvider.generateDigest("su:pw"))
+                .config(
+                        "DigestAuthenticationProvider.superDigest",
+                        DigestAuthenticationProvider.generateDigest("su:pw"))
                 .start()
                 .node(1);
 
         Caller ann = caller(node, "Ann");
-        ann.await(KeeperState.SaslAuthenticated).create("/ann", new byte[0], Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
+        ann.await(KeeperState.SaslAuthenticated)
+                .create("/ann", new byte[0], Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
         assertThat(ann.identities()).containsExactly("sasl:ann");
         assertThat(Clients.read(caller(node, "Root").connected(), "/ann")).isEmpty();
 
@@ -78,7 +81,8 @@ class ClientSaslTest {
                 .node(1);
 
         Caller ann = caller(node, "Ann");
-        ann.await(KeeperState.SaslAuthenticated).create("/ann", new byte[0], Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
+        ann.await(KeeperState.SaslAuthenticated)
+                .create("/ann", new byte[0], Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
         assertThat(ann.identities()).containsExactly("sasl:ann");
 
         Caller broker = caller(node, "Broker");

@@ -80,9 +80,9 @@ class ClientTlsTest {
 
     @Test
     void onlyCertificatesOfATrustedAuthorityGetIn() throws Exception {
-        assertThat(ruok(pki.issue("ann", "10.0.0.1"))).isEqualTo("imok");
+        assertThat(ruok(pki.issueForHost("ann", "elsewhere.test"))).isEqualTo("imok");
         assertThat(ruok(null)).isEmpty();
-        assertThat(ruok(new Pki(HARNESS.folder()).issue("ann", "127.0.0.1"))).isEmpty();
+        assertThat(ruok(new Pki(HARNESS.folder()).issue("ann"))).isEmpty();
         node.awaitLog("The handshake with");
     }
 
@@ -93,7 +93,7 @@ class ClientTlsTest {
         node.awaitLog("Keeping the old certificates");
         assertThat(subjectAt(securePort)).isEqualTo("CN=server");
 
-        pki.pem("server", pki.issue("renewed", "127.0.0.1"));
+        pki.pem("server", pki.issue("renewed"));
         Patience.await("the new certificate").until(() -> subjectAt(securePort).equals("CN=renewed"));
         assertThat(before.exists("/", false)).isNotNull();
     }
@@ -109,7 +109,7 @@ class ClientTlsTest {
     }
 
     private static String subjectAt(int port) throws Exception {
-        try (SSLSocket socket = socket(pki.issue("ann", "127.0.0.1"), port)) {
+        try (SSLSocket socket = socket(pki.issue("ann"), port)) {
             return ((X509Certificate) socket.getSession().getPeerCertificates()[0])
                     .getSubjectX500Principal()
                     .getName();

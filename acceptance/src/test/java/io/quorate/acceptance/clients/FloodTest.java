@@ -10,6 +10,7 @@ import io.quorate.acceptance.harness.Patience;
 import io.quorate.wire.OpCode;
 import io.quorate.wire.WireWriter;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -39,9 +40,15 @@ class FloodTest {
         Clients.create(client, "/small", "");
         client.setData(Clients.create(client, "/large", ""), LARGE, -1);
 
-        ByteBuffer reads = frames(1000, OpCode.GET_DATA, out -> out.writeString("/large").writeBool(false));
-        ByteBuffer writes = frames(5000, OpCode.SET_DATA, out -> out.writeString("/").writeString("x").writeInt(-1));
-        ByteBuffer unfinished = frames(1, OpCode.SET_DATA, out -> out.writeString("/").writeBuffer(LARGE)).limit(999_000);
+        ByteBuffer reads =
+                frames(1000, OpCode.GET_DATA, out -> out.writeString("/large").writeBool(false));
+        ByteBuffer writes = frames(
+                5000,
+                OpCode.SET_DATA,
+                out -> out.writeString("/").writeString("x").writeInt(-1));
+        ByteBuffer unfinished = frames(
+                        1, OpCode.SET_DATA, out -> out.writeString("/").writeBuffer(LARGE))
+                .limit(999_000);
         for (int i = 0; i < 150; i++) {
             rude(node, unfinished);
             rude(node, i < 8 ? writes : i < 50 ? reads : ByteBuffer.allocate(4).putInt(0, Integer.MAX_VALUE));
@@ -54,14 +61,17 @@ class FloodTest {
 
         assertThat(polite.states()).containsExactly(KeeperState.SyncConnected);
         assertThat(node.log()).doesNotContain("OutOf");
-        Patience.await("the flood of writes").until(() -> client.exists("/", false).getVersion() == 8 * 5000);
+        Patience.await("the flood of writes")
+                .until(() -> client.exists("/", false).getVersion() == 8 * 5000);
     }
 
     /** Opens a session, sends what the server will take, and never reads. */
     private void rude(Node node, ByteBuffer requests) throws IOException {
-        SocketChannel socket = harness.own(SocketChannel.open(new InetSocketAddress("127.0.0.1", node.clientPort())));
+        SocketChannel socket = harness.own(
+                SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), node.clientPort())));
         WireWriter hello = new WireWriter().writeInt(28).writeInt(0).writeLong(0);
-        socket.write(ByteBuffer.wrap(hello.writeInt(120_000).writeLong(0).writeInt(0).toByteArray()));
+        socket.write(
+                ByteBuffer.wrap(hello.writeInt(120_000).writeLong(0).writeInt(0).toByteArray()));
         socket.configureBlocking(false);
         ByteBuffer left = requests.duplicate();
         pushers.add(() -> {
@@ -80,6 +90,8 @@ class FloodTest {
             body.accept(out.writeInt(xid).writeInt(opcode));
             out.endFrame(frame);
         }
-        return ByteBuffer.allocateDirect(out.size()).put(out.array(), 0, out.size()).flip();
+        return ByteBuffer.allocateDirect(out.size())
+                .put(out.array(), 0, out.size())
+                .flip();
     }
 }

@@ -106,13 +106,18 @@ class LeaderKillTest {
                     path,
                     String.valueOf(number).getBytes(UTF_8),
                     -1,
-                    (code, name, context, stat) -> expect(code == 0 && stat.getVersion() == number, "write", number, code),
+                    (code, name, context, stat) ->
+                            expect(code == 0 && stat.getVersion() == number, "write", number, code),
                     null);
             client.getData(
                     path,
                     false,
                     (code, name, context, data, stat) -> {
-                        expect(code == 0 && stat.getVersion() == number && notified.get() == number, "read", number, code);
+                        expect(
+                                code == 0 && stat.getVersion() == number && notified.get() == number,
+                                "read",
+                                number,
+                                code);
                         read.incrementAndGet();
                         send();
                     },

@@ -29,8 +29,12 @@ final class Pki {
         return folder.resolve("ca.pem");
     }
 
-    X509Bundle issue(String name, String address) throws Exception {
-        return draft(name).addSanIpAddress(address).buildIssuedBy(authority);
+    /** For the loopback address, and for its name, which Apache's client looks up and checks. */
+    X509Bundle issue(String name) throws Exception {
+        return draft(name)
+                .addSanIpAddress("127.0.0.1")
+                .addSanDnsName("localhost")
+                .buildIssuedBy(authority);
     }
 
     X509Bundle issueForHost(String name, String host) throws Exception {
@@ -39,7 +43,7 @@ final class Pki {
 
     /** A key and certificate for the loopback address. */
     Path pem(String name) throws Exception {
-        return pem(name, issue(name, "127.0.0.1"));
+        return pem(name, issue(name));
     }
 
     Path pem(String name, X509Bundle bundle) throws Exception {
@@ -49,7 +53,7 @@ final class Pki {
 
     /** The same in a store of this type, under {@link #PASSWORD}. It also serves as a trust store. */
     Path store(String fileName, String type) throws Exception {
-        KeyStore store = issue(fileName, "127.0.0.1").toKeyStore(type, PASSWORD.toCharArray());
+        KeyStore store = issue(fileName).toKeyStore(type, PASSWORD.toCharArray());
         try (OutputStream out = Files.newOutputStream(folder.resolve(fileName))) {
             store.store(out, PASSWORD.toCharArray());
         }

@@ -95,12 +95,14 @@ class QuorumSecurityTest {
         Ensemble ensemble = harness.ensemble(3, QUORATE).build();
         Pki pki = new Pki(harness.folder());
         for (Node node : ensemble.nodes()) {
-            requireSasl(pki.secureQuorum(node), digestLearner(node.id() == 3 && flaw.equals("wrong-password") ? "x" : "secret"));
+            requireSasl(
+                    pki.secureQuorum(node),
+                    digestLearner(node.id() == 3 && flaw.equals("wrong-password") ? "x" : "secret"));
         }
         Node outsider = ensemble.node(3);
         switch (flaw) {
             case "wrong-host" -> pki.pem("node3", pki.issueForHost("node3", "elsewhere.test"));
-            case "wrong-authority" -> pki.pem("node3", new Pki(harness.folder()).issue("node3", "127.0.0.1"));
+            case "wrong-authority" -> pki.pem("node3", new Pki(harness.folder()).issue("node3"));
             case "plaintext" -> outsider.config("sslQuorum", false);
             case "no-sasl" ->
                 outsider.config("quorum.auth.serverRequireSasl", false).config("quorum.auth.learnerRequireSasl", false);
@@ -115,7 +117,8 @@ class QuorumSecurityTest {
         Ensemble ensemble = harness.ensemble(3, QUORATE).build();
         Kdc kdc = new Kdc(harness);
         for (Node node : ensemble.nodes()) {
-            requireKerberos(node, kerberos(kdc, node.id() == 3 ? "zkquorum/elsewhere.test" : "zkquorum/127.0.0.1"), kdc);
+            requireKerberos(
+                    node, kerberos(kdc, node.id() == 3 ? "zkquorum/elsewhere.test" : "zkquorum/127.0.0.1"), kdc);
         }
         assertStaysOut(ensemble, ensemble.node(3), "is not a service on a member's host");
     }

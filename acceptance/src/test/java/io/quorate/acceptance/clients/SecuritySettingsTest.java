@@ -41,7 +41,8 @@ class SecuritySettingsTest {
         Files.writeString(folder.resolve("jaas"), JaasFile.digest("Server", "user_ann=\"hunter2\""));
         Files.writeString(folder.resolve("broken"), JaasFile.digest("Server", "user_ann \"hunter2\""));
         Files.writeString(folder.resolve("custom"), "Server { com.example.Module required; };");
-        Files.writeString(folder.resolve("peers"), JaasFile.digest("QuorumServer", "") + JaasFile.digest("QuorumLearner", ""));
+        Files.writeString(
+                folder.resolve("peers"), JaasFile.digest("QuorumServer", "") + JaasFile.digest("QuorumLearner", ""));
     }
 
     @ParameterizedTest
@@ -113,7 +114,10 @@ class SecuritySettingsTest {
 
     @Test
     void aRefusedSettingStopsTheProcessWithStatus2() {
-        Node node = HARNESS.ensemble(QUORATE).config("client.portUnification", true).build().node(1);
+        Node node = HARNESS.ensemble(QUORATE)
+                .config("client.portUnification", true)
+                .build()
+                .node(1);
         assertThat(node.start().awaitExit()).isEqualTo(2);
         assertThat(node.log()).contains("ssl.keyStore.location").doesNotContain("\tat ");
     }

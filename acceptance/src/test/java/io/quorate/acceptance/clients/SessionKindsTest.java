@@ -84,7 +84,9 @@ class SessionKindsTest {
         ProcessBuilder builder = Implementation.apache(version)
                 .apacheMain(Implementation.LIGHT_JVM, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address());
         builder.command().addAll(List.of(command));
-        Process process = builder.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process process = builder.redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         harness.own(process::destroyForcibly);
         Patience.await("the shell of " + version).until(() -> !process.isAlive());
         return Files.readString(output);
