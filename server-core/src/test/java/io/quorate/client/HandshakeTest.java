@@ -87,14 +87,12 @@ class HandshakeTest {
     void expiryClosesTheSocketAndTheNextAttemptLearnsOfIt() {
         FakeClient client = rig.connect().create("/lock", Acl.OPEN, 1);
         rig.commitAll();
-        rig.pass(20_000);
+        rig.passExpiring(20_000);
         client.ping();
-        rig.pass(20_000);
-        rig.expireSessions();
+        rig.passExpiring(20_000);
         assertThat(client.closed).isFalse();
 
-        rig.pass(13_000);
-        rig.expireSessions();
+        rig.passExpiring(13_000);
         assertThat(client.closed).isTrue();
         assertThat(rig.tree.find("/lock")).isNull();
         assertThat(rig.events).contains(client.session);

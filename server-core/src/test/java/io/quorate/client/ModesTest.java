@@ -69,10 +69,12 @@ class ModesTest {
     }
 
     @Test
-    void anEmptyTreeIsNeverServedReadOnly() {
-        Rig rig = new Rig(Rig.modes(true, false, false));
-        rig.loseLeader();
+    void theEmptyTreeOfANodeThatHasNeverServedIsNoViewToOffer() {
+        Rig rig = new Rig();
+        Availability justStarted = new Availability(Rig.modes(true, false, false), rig);
         rig.pass(3000);
-        assertThat(rig.socket().hello(0, null, 0, 30_000, true).closed).isTrue();
+        assertThat(justStarted.readOnly(rig.tree)).isFalse();
+        rig.connect();
+        assertThat(justStarted.readOnly(rig.tree)).isTrue();
     }
 }

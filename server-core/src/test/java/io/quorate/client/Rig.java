@@ -149,7 +149,15 @@ final class Rig implements Loop, Upstream, ClientListener {
         endTurn();
     }
 
-    void expireSessions() {
+    /** As {@link #pass}, with a leader that looks for overdue sessions. */
+    void passExpiring(long millis) {
+        for (long left = millis; left > 0; left -= 100) {
+            pass(100);
+            expireSessions();
+        }
+    }
+
+    private void expireSessions() {
         primary.due(now, now).forEach(request -> proposeVia(Primary.SERVER, request));
         deliverProposed();
     }
