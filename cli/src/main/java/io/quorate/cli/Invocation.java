@@ -209,7 +209,7 @@ public final class Invocation implements AutoCloseable {
             return outcome;
         } catch (ClosedPipeException e) {
             return outcome;
-        } catch (Exception | OutOfMemoryError e) {
+        } catch (Exception | VirtualMachineError | LinkageError e) {
             return inner.report(e);
         }
     }

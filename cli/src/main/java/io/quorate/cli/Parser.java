@@ -10,10 +10,14 @@ import io.quorate.cli.znode.ZkCliSpellings;
 import io.quorate.server.Build;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -60,6 +64,9 @@ public final class Parser {
             words.set(0, "--server");
         }
         int at = commandIndex(root.getCommandSpec(), words);
+        if (at == words.size() - 1 && words.get(at).equals("version")) {
+            words.set(at++, "--version");
+        }
         if (at == words.size()) {
             if (words.contains("--version") || words.contains("-V")) {
                 return new Parsed(new Help("quorate " + Build.CURRENT.version()), Options.NONE);
@@ -86,9 +93,23 @@ public final class Parser {
             return interpret(configure(root).parseArgs(words.toArray(new String[0])));
         } catch (ParameterException e) {
             String name = e.getCommandLine().getCommandSpec().qualifiedName();
-            throw CliException.usage(String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""))
-                    .advise("See: " + name + " --help");
+            throw CliException.usage(plainWords(e)).advise("See: " + name + " --help");
         }
+    }
+
+    /** Picocli names Java's types and constants, and counts operands from 0. */
+    private static String plainWords(ParameterException failure) {
+        String message = String.valueOf(failure.getMessage())
+                .replaceFirst("^Error: ", "")
+                .replaceFirst("^Invalid value for positional parameter at index \\S+ \\((\\S+)\\)", "$1")
+                .replaceFirst("^Invalid value for option '(\\S+)'( \\(\\S+\\))?", "$1")
+                .replaceFirst("is not (a long|an int)$", "is not a whole number");
+        Matcher choice =
+                Pattern.compile("expected one of \\[(.*?)].* but was (.*)").matcher(message);
+        return choice.find()
+                ? message.substring(0, choice.start()) + choice.group(2) + " is not one of "
+                        + choice.group(1).toLowerCase(Locale.ROOT)
+                : message;
     }
 
     private static int commandIndex(CommandSpec root, List<String> words) {
@@ -104,8 +125,13 @@ public final class Parser {
     }
 
     private static CliException unknownCommand(String name) {
-        List<String> similar = new UnmatchedArgumentException(everything(), List.of(name)).getSuggestions();
-        String guess = similar.isEmpty() ? "" : "Did you mean " + similar.get(0) + "? ";
+        String guess = new UnmatchedArgumentException(everything(), List.of(name))
+                .getSuggestions().stream()
+                        .filter(similar ->
+                                !name.isEmpty() && similar.charAt(0) == Character.toLowerCase(name.charAt(0)))
+                        .min(Comparator.comparingInt(similar -> Math.abs(similar.length() - name.length())))
+                        .map(similar -> "Did you mean " + similar + "? ")
+                        .orElse("");
         return CliException.usage("there is no command named '" + name + "'")
                 .advise(guess + "For the list: quorate --help");
     }

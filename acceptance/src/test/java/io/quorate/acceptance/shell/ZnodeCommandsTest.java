@@ -196,6 +196,17 @@ class ZnodeCommandsTest {
     }
 
     @Test
+    void onlyTheServersOwnZookeeperIsLeftOutOfTheWholeTree() {
+        cli.ok("create", "-p", "/jail/zookeeper/ours");
+        assertThat(cli.ok("export", "/", "-s", server.connectString() + "/jail"))
+                .contains("/zookeeper/ours");
+        assertThat(cli.run("export", "/").out())
+                .contains("/jail/zookeeper/ours")
+                .doesNotContain("\"/zookeeper");
+        cli.run("cp", "/jail", "/zookeeper/jail").assertExit(3);
+    }
+
+    @Test
     void aCopyNeverFeedsOnItself() {
         cli.ok("create", "-p", "/self/a/b");
         cli.run("cp", "-r", "-y", "/self", "/self/a/again").assertExit(2);

@@ -100,7 +100,9 @@ final class ShellSteps {
         // A file, since a server that the script starts would hold a pipe open, and die with it.
         Path output = Files.createTempFile(journal.folder(), "step-" + key + "-", ".log");
         // The script begins only when the journal has its process, so that none can run unknown to a resume.
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", "read -r go && exec sh -ec \"$0\" </dev/null", script)
+        // It ignores Ctrl-C, which would otherwise look like its own failure, and is terminated below instead.
+        ProcessBuilder builder = new ProcessBuilder(
+                        "sh", "-c", "trap '' INT; read -r go && exec sh -ec \"$0\" </dev/null", script)
                 .directory(new File(record.directory()))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());

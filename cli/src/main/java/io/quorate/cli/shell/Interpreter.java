@@ -86,9 +86,6 @@ final class Interpreter {
         if (words.size() > 1 && words.get(0).equals("quorate")) {
             return words.subList(1, words.size());
         }
-        if (words.equals(List.of("version"))) {
-            return List.of("--version");
-        }
         return words.equals(List.of("config")) ? List.of("get", "/zookeeper/config") : words;
     }
 

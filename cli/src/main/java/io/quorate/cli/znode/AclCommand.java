@@ -125,12 +125,13 @@ final class AclCommand {
                 return plan;
             }
             ZooKeeper client = invocation.client();
+            SystemTree system = SystemTree.of(invocation);
             Pipeline pipeline = new Pipeline();
             try (Survey survey = new Survey(invocation, "setting ACLs", total)) {
                 // Children first, since the new ACL may forbid listing them.
                 survey.walk(root, TreeWalker.Detail.STAT, Survey.ANY_DEPTH, TreeWalker.childrenFirst(znode -> {
                     String path = znode.path();
-                    if (!ZnodePaths.systemBelow(root, path)) {
+                    if (!system.leftOut(root, path)) {
                         pipeline.send(reply -> client.setACL(
                                 path,
                                 acl,

@@ -65,7 +65,7 @@ final class CpCommand implements Command {
             throw CliException.usage("cannot copy " + source + " to " + destination + ": they overlap");
         }
         StatCommand.existing(invocation, source);
-        checkDestination(invocation, other.client(), source, destination);
+        checkDestination(invocation, other, source, destination);
         long total = recursive ? Survey.count(invocation, source) : 1;
         TreePlan plan = new TreePlan(
                 destination,
@@ -79,9 +79,10 @@ final class CpCommand implements Command {
         }
         ZooKeeper client = other.client();
         TreeWriter writer = options.writer(client);
+        SystemTree system = SystemTree.of(invocation);
         try (Survey survey = new Survey(invocation, "copying", total)) {
             survey.walk(source, TreeWalker.Detail.DATA_AND_ACL, recursive ? Survey.ANY_DEPTH : 0, znode -> {
-                if (!ZnodePaths.systemBelow(source, znode.path())) {
+                if (!system.leftOut(source, znode.path())) {
                     copy(znode, ZnodePaths.move(znode.path(), source, destination), client, writer);
                 }
             });
@@ -90,13 +91,13 @@ final class CpCommand implements Command {
         }
     }
 
-    private void checkDestination(Invocation invocation, ZooKeeper client, String source, String destination)
+    private void checkDestination(Invocation invocation, Invocation other, String source, String destination)
             throws IOException, InterruptedException, KeeperException {
-        options.checkDestination(client, destination);
+        options.checkDestination(other, destination);
         if (recursive && destination.equals(ZnodePaths.ROOT)) {
             for (String name : invocation.client().getChildren(source, false)) {
-                if (!ZnodePaths.systemBelow(source, ZnodePaths.child(source, name))) {
-                    options.checkDestination(client, ZnodePaths.child(destination, name));
+                if (!SystemTree.of(invocation).leftOut(source, ZnodePaths.child(source, name))) {
+                    options.checkDestination(other, ZnodePaths.child(destination, name));
                 }
             }
         }

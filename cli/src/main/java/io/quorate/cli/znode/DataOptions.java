@@ -43,6 +43,8 @@ final class DataOptions {
             return null;
         } else if (file.toString().equals("-")) {
             given = readBounded(invocation.console().in());
+        } else if (Files.isDirectory(file)) {
+            throw CliException.usage("--file: " + file + " is a folder");
         } else {
             try (InputStream in = Files.newInputStream(file)) {
                 given = readBounded(in);

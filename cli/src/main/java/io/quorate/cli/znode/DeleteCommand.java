@@ -35,7 +35,10 @@ final class DeleteCommand implements Command {
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException, KeeperException {
         String path = Typed.path(invocation, typed);
-        if (path.matches("/|/zookeeper(/quota|/config)?")) {
+        if (path.equals(ZnodePaths.ROOT)) {
+            throw CliException.refused("the root cannot be deleted. Nothing was changed.");
+        }
+        if (SystemTree.of(invocation).holds(path) && path.matches("/zookeeper(/quota|/config)?")) {
             throw CliException.refused(path + " belongs to the server and cannot be deleted. Nothing was changed.");
         }
         if (recursive && version != -1) {

@@ -92,10 +92,11 @@ final class ExportCommand implements Command {
 
     private TreeOutcome export(Invocation invocation, String path, OutputStream out, String destination)
             throws IOException, InterruptedException, KeeperException {
+        SystemTree system = SystemTree.of(invocation);
         try (Survey survey = new Survey(invocation, "exporting", 0);
                 ExportFormat.Writer writer = new ExportFormat.Writer(out)) {
             survey.walk(path, TreeWalker.Detail.DATA_AND_ACL, Survey.ANY_DEPTH, znode -> {
-                if (ZnodePaths.systemBelow(path, znode.path())) {
+                if (system.leftOut(path, znode.path())) {
                     return;
                 }
                 if (znode.ephemeral() && !ephemerals) {

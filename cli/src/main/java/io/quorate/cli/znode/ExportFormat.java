@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.quorate.cli.output.CliException;
 import io.quorate.wire.Zxid;
+import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -95,7 +96,7 @@ final class ExportFormat {
                     throw CliException.usage("each line must be a JSON object");
                 }
                 return token == null ? null : entry();
-            } catch (JsonProcessingException e) {
+            } catch (JsonProcessingException | CharConversionException e) {
                 // The parser's own message would quote the data.
                 line = json.currentLocation().getLineNr();
                 throw mistake("not a whole JSON object with base64 data; is the file cut short?");

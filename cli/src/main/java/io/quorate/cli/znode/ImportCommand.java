@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -75,14 +74,15 @@ final class ImportCommand implements Command {
             return plan;
         }
         TreeWriter writer = options.writer(invocation.client());
+        SystemTree system = SystemTree.of(invocation);
         long ephemerals = 0;
         try (ExportFormat.Reader reader = open(source);
                 Progress progress = invocation.console().progress("importing", contents.znodes)) {
             for (ExportFormat.Entry entry = reader.next(); entry != null; entry = reader.next()) {
+                String path = ZnodePaths.move(entry.path(), contents.root, contents.destination);
                 if (entry.ephemeral()) {
                     ephemerals++;
-                } else if (!ZnodePaths.systemBelow(contents.root, entry.path())) {
-                    String path = ZnodePaths.move(entry.path(), contents.root, contents.destination);
+                } else if (!system.leftOut(contents.root, path)) {
                     writer.write(path, entry.data(), options.acl(entry.acl()));
                     progress.advance(1);
                 }
@@ -101,7 +101,7 @@ final class ImportCommand implements Command {
             }
             String root = entry.path();
             String destination = to == null ? root : Typed.path(invocation, to);
-            ZooKeeper client = invocation.client();
+            SystemTree system = SystemTree.of(invocation);
             Deque<String> ancestors = new ArrayDeque<>();
             long znodes = 0;
             for (boolean first = true; entry != null; entry = reader.next(), first = false) {
@@ -113,16 +113,16 @@ final class ImportCommand implements Command {
                     continue;
                 }
                 ancestors.push(entry.path());
-                if (ZnodePaths.systemBelow(root, entry.path())) {
+                String path = ZnodePaths.move(entry.path(), root, destination);
+                if (!first && system.leftOut(root, path)) {
                     continue;
                 }
                 if (!options.replacesAcl() && AclText.masked(entry.acl())) {
                     throw reader.mistake("the ACL's password hash was hidden from whoever exported it")
                             .advise("Export again with the admin permission, or give --acl.");
                 }
-                String path = ZnodePaths.move(entry.path(), root, destination);
                 if (first || ZnodePaths.parent(path).equals(ZnodePaths.ROOT)) {
-                    options.checkDestination(client, path);
+                    options.checkDestination(invocation, path);
                 }
                 znodes++;
             }

@@ -62,7 +62,7 @@ final class QuotaCommand {
 
     /** The server keeps quotas by full path, out of a chrooted client's sight. */
     private static QuotaStore store(Invocation invocation) throws IOException, InterruptedException {
-        if (invocation.target().chroot().length() > 1) {
+        if (!SystemTree.of(invocation).visible()) {
             throw CliException.usage("quotas need a connect string without a chroot, and full paths");
         }
         return new QuotaStore(invocation.client());
@@ -134,7 +134,7 @@ final class QuotaCommand {
             if (znodes == null && bytes == null && hardZnodes == null && hardBytes == null) {
                 throw CliException.usage("give at least one of --znodes, --bytes, --hard-znodes and --hard-bytes");
             }
-            if (path.equals(ZnodePaths.ROOT) || ZnodePaths.within(ZnodePaths.SYSTEM, path)) {
+            if (path.equals(ZnodePaths.ROOT) || SystemTree.of(invocation).holds(path)) {
                 throw CliException.usage(path + " cannot have a quota");
             }
             QuotaStore store = store(invocation);

@@ -1,7 +1,9 @@
 package io.quorate.cli.znode;
 
+import io.quorate.cli.Invocation;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Text;
+import java.io.IOException;
 import java.util.List;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
@@ -39,11 +41,15 @@ final class WriteOptions {
     }
 
     /** Refuses to merge into a subtree that exists unless told how, and ever to write in the server's own. */
-    void checkDestination(ZooKeeper client, String path) throws KeeperException, InterruptedException {
-        if (ZnodePaths.within(ZnodePaths.SYSTEM, path)) {
+    void checkDestination(Invocation invocation, String path)
+            throws IOException, KeeperException, InterruptedException {
+        if (SystemTree.of(invocation).holds(path)) {
             throw CliException.refused(path + " belongs to the server. Nothing was changed.");
         }
-        if (!overwrite && !keepExisting && !path.equals(ZnodePaths.ROOT) && client.exists(path, false) != null) {
+        if (!overwrite
+                && !keepExisting
+                && !path.equals(ZnodePaths.ROOT)
+                && invocation.client().exists(path, false) != null) {
             throw CliException.refused(path + " already exists. Nothing was changed.")
                     .advise("Add --overwrite or --keep-existing to merge into it.");
         }

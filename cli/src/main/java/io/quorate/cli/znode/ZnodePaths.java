@@ -7,9 +7,6 @@ import java.util.Deque;
 public final class ZnodePaths {
     public static final String ROOT = "/";
 
-    /** The server's own subtree: configuration, quotas and the operations lock. */
-    static final String SYSTEM = "/zookeeper";
-
     private ZnodePaths() {}
 
     /** The absolute path that {@code typed} means at {@code current}, without dots or spare slashes. */
@@ -41,11 +38,6 @@ public final class ZnodePaths {
     public static boolean within(String root, String path) {
         return root.equals(ROOT)
                 || (path.startsWith(root) && (path.length() == root.length() || path.charAt(root.length()) == '/'));
-    }
-
-    /** Work on the whole tree leaves the server's own subtree out, unless that is asked for by name. */
-    static boolean systemBelow(String root, String path) {
-        return root.equals(ROOT) && within(SYSTEM, path);
     }
 
     /** Where {@code path}, within {@code from}, lands when that subtree is put at {@code to}. */
