@@ -104,7 +104,9 @@ final class Dial {
             return;
         }
         // TCP can connect a socket to itself, if nobody listens on a local port in the ephemeral range.
-        failure = error == null ? "Connection refused: " + address : Reasons.of(error);
+        failure = error != null
+                ? Reasons.of(error)
+                : channel.isActive() ? "Connection refused: " + address : "closed by the other end at once";
         channel.close();
         headStart = false;
         proceed();

@@ -185,7 +185,7 @@ final class Attempt implements LinkHandler {
             end(Outcome.UNRESOLVED, reason.substring(reason.indexOf(':') + 1).strip());
         } else if (TLS_TROUBLE.matcher(reason).find()) {
             end(Outcome.TLS_FAILED, reason);
-        } else if (!wasOpen) {
+        } else if (!wasOpen && !reason.contains("closed") && !reason.contains("reset")) {
             boolean refused = reason.contains("refused");
             boolean silent = reason.contains("timed out") || reason.contains("route") || reason.contains("unreachable");
             end(refused ? Outcome.REFUSED : silent ? Outcome.TIMEOUT : Outcome.WRONG_PEER, refused ? "" : reason);
@@ -200,7 +200,7 @@ final class Attempt implements LinkHandler {
     }
 
     private void stopWatch() {
-        if (rttMillis == 0) {
+        if (rttMillis == 0 && askedNanos != 0) {
             rttMillis = (System.nanoTime() - askedNanos) / 1e6;
         }
     }

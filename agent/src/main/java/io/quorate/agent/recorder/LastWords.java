@@ -26,10 +26,11 @@ import java.util.concurrent.TimeoutException;
  */
 public final class LastWords {
     private static final String PATH = "/v1/recorder/last-words";
-    private static final int LINGER_MILLIS = 2000;
+    private static final int LINGER_MILLIS = 5000;
     /** For the reply to leave, and for the other peers to ask. */
-    private static final int AFTER_ASKED_MILLIS = 200;
+    private static final int AFTER_ASKED_MILLIS = 1000;
 
+    private static final int ENDING_MILLIS = 200;
     private static final int MAX_REPLY_BYTES = 4096;
     private static final Set<EventKind> FAILURES =
             EnumSet.of(EventKind.DISK_FULL, EventKind.OUT_OF_MEMORY, EventKind.FATAL);
@@ -61,14 +62,15 @@ public final class LastWords {
             monitor.server()
                     .ended()
                     .handle((done, failure) -> true)
-                    .completeOnTimeout(false, AFTER_ASKED_MILLIS, TimeUnit.MILLISECONDS)
+                    .completeOnTimeout(false, ENDING_MILLIS, TimeUnit.MILLISECONDS)
                     .join();
             Event words = recorder.lastWords();
             if (words == null) {
                 throw new HttpFailure(HttpURLConnection.HTTP_NOT_FOUND, "this node has not failed");
             }
+            Reply reply = Reply.json(words);
             asked.countDown();
-            return Reply.json(words);
+            return reply;
         });
     }
 

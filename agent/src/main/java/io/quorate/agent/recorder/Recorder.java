@@ -88,6 +88,10 @@ public final class Recorder implements AutoCloseable {
                 .withHistory(event.epoch(), event.zxid())
                 .withBytes(event.bytes())
                 .lasting(role || kind == EventKind.ELECTION_ENDED ? 0 : event.durationMillis()));
+        if (kind == EventKind.HANDED_OVER && event.peer() != null && !stopping) {
+            // A hand-over ends a role as an election does, and readers go by that.
+            add(Event.of(now, EventKind.ELECTION_ENDED, "hand-over").withPeer(event.peer()));
+        }
     }
 
     void add(Event event) {

@@ -57,6 +57,9 @@ final class BundleCommand implements Command {
         if (Files.exists(file)) {
             throw CliException.usage(file + " already exists").advise("Choose another name with --output.");
         }
+        if (!Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+            throw CliException.usage("the folder for " + file + " does not exist");
+        }
         Evidence evidence = source.gather(invocation, true);
         Diagnosis diagnosis = Diagnosis.of(evidence);
         ByteArrayOutputStream archive = new ByteArrayOutputStream();

@@ -139,7 +139,7 @@ final class GcCommand implements Command {
                 samples,
                 Sample::pauses,
                 longest,
-                millis -> last.dated() ? Wording.time(millis) : "uptime " + Wording.length(millis));
+                millis -> last.dated() ? Wording.iso(millis) : "uptime " + Wording.length(millis));
         return new Jvm(null, file.toString(), pauses, last.heap(), advise(pauses, last.heap(), budgetMillis));
     }
 

@@ -40,6 +40,6 @@ public final class Periods {
         List<Event> outliers = node.events().stream()
                 .filter(event -> event.kind() == kind && event.timeMillis() >= since)
                 .toList();
-        return Latency.of(samples, series, outliers, Wording::time);
+        return Latency.of(samples, series, outliers, Wording::iso);
     }
 }

@@ -22,6 +22,17 @@ public final class Recorded {
         return new History(History.Source.RECORDER, span, List.of(span));
     }
 
+    /** With the sync that has not returned yet, if it is already a slow one. */
+    public static List<Event> events(Recording recording) {
+        List<Event> events = new ArrayList<>(recording.events());
+        long waiting = recording.vitals().syncInProgressMillis();
+        if (waiting >= Event.OUTLIER_MILLIS) {
+            events.add(Event.of(recording.nowMillis(), EventKind.SLOW_FSYNC, "and is not done yet")
+                    .lasting(waiting));
+        }
+        return events;
+    }
+
     /** A node that fails tells its peers why. Their notes move to its own story, unless that has the failure already. */
     public static List<NodeEvidence> withLastWords(List<NodeEvidence> nodes) {
         List<NodeEvidence> result = new ArrayList<>();

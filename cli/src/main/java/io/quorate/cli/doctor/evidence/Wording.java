@@ -24,6 +24,11 @@ public final class Wording {
         return TIME.format(Instant.ofEpochMilli(millis));
     }
 
+    /** For JSON. */
+    public static String iso(long millis) {
+        return time(millis).replace(' ', 'T') + "Z";
+    }
+
     public static String length(long millis) {
         return Text.duration(Duration.ofMillis(millis));
     }

@@ -131,7 +131,7 @@ final class Interview {
                 Shareable.settings(known == null ? Map.of() : known),
                 members != null && !members.members().isEmpty() ? members.text() : null,
                 recorded != null ? Recorded.history(recorded) : History.NONE,
-                recorded == null ? List.of() : recorded.events(),
+                recorded == null ? List.of() : Recorded.events(recorded),
                 recorded == null ? List.of() : recorded.samples(),
                 0,
                 present);

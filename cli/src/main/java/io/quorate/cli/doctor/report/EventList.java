@@ -37,7 +37,7 @@ public record EventList(List<Line> events, List<Clock> clocks, List<String> unse
         public static Line of(Timeline.Entry entry) {
             Event event = entry.event();
             return new Line(
-                    Wording.time(event.timeMillis()).replace(' ', 'T') + "Z",
+                    Wording.iso(event.timeMillis()),
                     entry.node(),
                     event.kind(),
                     given(event.epoch()),

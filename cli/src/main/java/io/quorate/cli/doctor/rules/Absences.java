@@ -46,6 +46,7 @@ final class Absences {
                     past(scene, node, idle, found);
                 } else if (root != null
                         && LATENT.contains(root.cause())
+                        && (present == null || current)
                         && idle.touches(scene.window)
                         && idle.millis() >= MIN_STUCK_MILLIS / 2) {
                     found.add(new Suspicion(

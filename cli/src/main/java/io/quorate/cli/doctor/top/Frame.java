@@ -90,7 +90,7 @@ record Frame(
         }
         NodeReport leader = view.leader();
         return new Frame(
-                Wording.time(now.evidence().endMillis()),
+                Wording.iso(now.evidence().endMillis()),
                 cluster,
                 view.health(),
                 leader == null ? null : leader.id(),
