@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 
 /** The three standard streams. Results go to standard output, buffered; remarks and progress to standard error. */
@@ -17,6 +18,11 @@ public final class Console {
         /** The answer, or null at the end of input. */
         @Nullable
         String ask(String question) throws IOException;
+
+        /** The terminal, if this holds it. A process can open only one. */
+        default @Nullable Terminal terminal() {
+            return null;
+        }
 
         /** Shows a remark above a line that is being edited. False if none is. */
         default boolean printAbove(String text) {
@@ -122,6 +128,11 @@ public final class Console {
     /** For a line editor that owns the terminal. */
     public synchronized void promptWith(Prompter editor) {
         prompter = editor;
+    }
+
+    /** The shell's terminal, for a command that takes over the screen; null outside the shell. */
+    public synchronized @Nullable Terminal editorsTerminal() {
+        return prompter.terminal();
     }
 
     public @Nullable String ask(String question) throws IOException {

@@ -54,6 +54,11 @@ final class InteractiveShell implements Interpreter.Editor, Console.Prompter {
         reader.setVariable(LineReader.HISTORY_SIZE, HistoryFile.MAX_LINES);
     }
 
+    @Override
+    public Terminal terminal() {
+        return terminal;
+    }
+
     static void run(Interpreter interpreter) throws IOException {
         try (Terminal terminal = TerminalBuilder.builder()
                 .system(true)

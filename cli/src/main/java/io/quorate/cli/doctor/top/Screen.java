@@ -12,6 +12,7 @@ import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
 import org.jline.utils.InfoCmp.Capability;
 import org.jline.utils.NonBlockingReader;
+import org.jspecify.annotations.Nullable;
 
 /** The whole terminal, until it is closed and the earlier contents come back. */
 final class Screen implements AutoCloseable {
@@ -19,16 +20,21 @@ final class Screen implements AutoCloseable {
     private static final int CTRL_D = 4;
 
     private final Terminal terminal;
+    private final boolean borrowed;
     private final Attributes cooked;
     private List<String> shown = List.of();
     private int shownWidth;
 
-    Screen() throws IOException {
-        terminal = TerminalBuilder.builder()
-                .system(true)
-                .encoding(UTF_8)
-                .nativeSignals(false)
-                .build();
+    /** Opens the terminal, unless the shell already has. */
+    Screen(@Nullable Terminal open) throws IOException {
+        borrowed = open != null;
+        terminal = open != null
+                ? open
+                : TerminalBuilder.builder()
+                        .system(true)
+                        .encoding(UTF_8)
+                        .nativeSignals(false)
+                        .build();
         cooked = terminal.enterRawMode();
         Attributes raw = terminal.getAttributes();
         raw.setLocalFlag(Attributes.LocalFlag.ISIG, false);
@@ -76,6 +82,8 @@ final class Screen implements AutoCloseable {
         terminal.puts(Capability.exit_ca_mode);
         terminal.flush();
         terminal.setAttributes(cooked);
-        terminal.close();
+        if (!borrowed) {
+            terminal.close();
+        }
     }
 }

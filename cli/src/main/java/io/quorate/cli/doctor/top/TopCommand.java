@@ -64,7 +64,7 @@ final class TopCommand implements Command {
         Look look = first;
         Frame frame = Frame.of(name, null, look);
         Future<Look> next = Background.start(() -> next(cluster));
-        try (Screen screen = new Screen()) {
+        try (Screen screen = new Screen(invocation.console().editorsTerminal())) {
             do {
                 invocation.cancellation().check();
                 if (next.isDone()) {
