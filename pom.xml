@@ -267,6 +267,20 @@
         <groups>fuzz</groups>
         <excludedGroups/>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- Otherwise Jazzer only replays known inputs. It fuzzes one test in a JVM. -->
+              <environmentVariables>
+                <JAZZER_FUZZ>1</JAZZER_FUZZ>
+              </environmentVariables>
+              <reuseForks>false</reuseForks>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>tools</id>

@@ -285,6 +285,9 @@ final class Connection implements LinkHandler {
     void drop(Drop why) {
         if (state != State.CLOSED) {
             context.events.dropped(this, why);
+            if (why == Drop.TOO_SLOW) {
+                link().abort();
+            }
             close();
         }
     }

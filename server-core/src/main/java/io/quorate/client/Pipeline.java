@@ -41,7 +41,7 @@ final class Pipeline {
         return queue.size();
     }
 
-    /** What counts against the {@link BufferBudget}. Writes count against the {@link WriteBudget} instead. */
+    /** The queued reads and their replies, which a write can force out at any time. Writes have their own budget. */
     long heldBytes() {
         return heldBytes;
     }
@@ -55,8 +55,8 @@ final class Pipeline {
                 send(request);
             }
         } else {
-            heldBytes += REQUEST_OVERHEAD_BYTES + request.body.length;
-            context.bufferBudget.grew(REQUEST_OVERHEAD_BYTES + request.body.length);
+            heldBytes += REQUEST_OVERHEAD_BYTES + request.weightBytes;
+            context.bufferBudget.grew(REQUEST_OVERHEAD_BYTES + request.weightBytes);
         }
     }
 
@@ -171,7 +171,7 @@ final class Pipeline {
         if (request.needsLeader()) {
             context.writeBudget.give(WriteBudget.cost(request.body.length));
         } else {
-            heldBytes -= REQUEST_OVERHEAD_BYTES + request.body.length;
+            heldBytes -= REQUEST_OVERHEAD_BYTES + request.weightBytes;
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.List;
 /** Answers one connection's requests that need no leader, from the input array straight into the link's output. */
 final class Reads {
     private static final int BYTES_PER_CHILD = 32;
+    private static final int MAX_COUNTED_CHILDREN = 1 << 17;
     private static final int UNKNOWN_REPLY_BYTES = 64 << 10;
 
     private final Context context;
@@ -55,7 +56,7 @@ final class Reads {
                     }
                     yield opcode == OpCode.GET_DATA
                             ? node.dataLength()
-                            : Math.min(node.childCount(), 1 << 24) * BYTES_PER_CHILD;
+                            : Math.min(node.childCount(), MAX_COUNTED_CHILDREN) * BYTES_PER_CHILD;
                 }
                 case OpCode.MULTI_READ, OpCode.GET_EPHEMERALS -> UNKNOWN_REPLY_BYTES;
                 default -> 0;
@@ -92,7 +93,7 @@ final class Reads {
         }
     }
 
-    /** The hot path. Its reader, path and node never leave it, so the compiler keeps them off the heap. */
+    /** The hot path. Its reader and path never leave it, so the compiler keeps them off the heap. */
     private ErrorCode watchable(int opcode, byte[] bytes, int from, int to, List<Identity> caller, WireWriter out) {
         WireReader in = new WireReader(bytes, from, to);
         ZnodePath path = readPath(in);

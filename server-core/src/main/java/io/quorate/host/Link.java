@@ -28,6 +28,11 @@ public interface Link {
     /** Sends what it can of the backlog, within a bound, and closes. The handler hears nothing more. */
     void close();
 
+    /** As {@link #close}, but may throw the backlog away, to have its memory back at once. */
+    default void abort() {
+        close();
+    }
+
     InetSocketAddress remoteAddress();
 
     /** The certificate that the other end proved, if the link is TLS and it sent one. */

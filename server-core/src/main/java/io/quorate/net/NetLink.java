@@ -300,6 +300,16 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
         }
     }
 
+    @Override
+    public void abort() {
+        if (state == State.OPEN) {
+            state = State.CLOSING;
+            output = null;
+            // Ahead of any TLS handler, which would wait for its farewell to be read.
+            channel.pipeline().firstContext().close();
+        }
+    }
+
     /** Closing a socket that has unread input resets it, which can destroy output that the other end has not read. */
     private void finishClosing() {
         if (inputEnded || !everWrote || channel.pipeline().get(SslHandler.class) != null) {

@@ -82,6 +82,21 @@ class LimitsTest {
     }
 
     @Test
+    void aHerdWithLargeReadsBetweenItsWritesLosesNobodyEither() {
+        List<FakeClient> herd = Stream.generate(rig::connect).limit(50).toList();
+        herd.forEach(client -> client.set("/", "x").get("/large").set("/", "y"));
+        int answered = 0;
+        for (int round = 0; round < 100; round++) {
+            rig.commitAll();
+            answered +=
+                    herd.stream().mapToInt(client -> client.replies().size()).sum();
+            rig.pass(10);
+        }
+        assertThat(answered).isEqualTo(150);
+        assertThat(rig.events).isEmpty();
+    }
+
+    @Test
     void framesThatNeverEndAreBoundedTogetherAndMakeWay() {
         byte[] start = new WireWriter().writeInt(1_000_000).writeInt(1).toByteArray();
         List<FakeClient> stuck =

@@ -7,6 +7,7 @@ import io.quorate.acceptance.harness.Clients;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
+import io.quorate.wire.Acl;
 import io.quorate.wire.OpCode;
 import io.quorate.wire.WireWriter;
 import java.io.IOException;
@@ -63,6 +64,42 @@ class FloodTest {
         assertThat(node.log()).doesNotContain("OutOf");
         Patience.await("the flood of writes")
                 .until(() -> client.exists("/", false).getVersion() == 8 * 5000);
+    }
+
+    /** The node does not exist when the reads arrive, and the second write forces all their replies out at once. */
+    @Test
+    void aClientWhoseRepliesCannotFitIsDroppedAndTheirMemoryFreed() throws Exception {
+        Node node = harness.ensemble(QUORATE).jvm("-Xmx128m").start().node(1);
+        ZooKeeper client = node.client();
+        for (int i = 0; i < 20; i++) {
+            String path = "/grown" + i;
+            ByteBuffer create = frames(
+                    1,
+                    OpCode.CREATE,
+                    out -> out.writeString(path)
+                            .writeBuffer(new byte[50_000])
+                            .writeAcls(Acl.OPEN)
+                            .writeInt(0));
+            ByteBuffer reads =
+                    frames(900, OpCode.GET_DATA, out -> out.writeString(path).writeBool(false));
+            ByteBuffer delete =
+                    frames(1, OpCode.DELETE, out -> out.writeString(path).writeInt(-1));
+            rude(
+                    node,
+                    ByteBuffer.allocate(100_000)
+                            .put(create)
+                            .put(reads)
+                            .put(delete)
+                            .flip());
+        }
+        Patience.await("all the writes").until(() -> {
+            pushers.forEach(Runnable::run);
+            return client.exists("/", false).getCversion() >= 19;
+        });
+        Patience.await("a client dropped")
+                .until(() -> Integer.parseInt(node.mntr().get("zk_num_alive_connections")) < 21);
+        assertThat(Clients.create(client, "/after", "")).isEqualTo("/after");
+        assertThat(node.log()).doesNotContain("OutOf");
     }
 
     /** Opens a session, sends what the server will take, and never reads. */
