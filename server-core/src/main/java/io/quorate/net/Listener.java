@@ -11,12 +11,14 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.util.NetUtil;
+import io.quorate.host.Link;
 import io.quorate.host.LinkHandler;
 import io.quorate.membership.Endpoint;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,7 @@ public final class Listener implements AutoCloseable {
     private @Nullable String trouble;
     private boolean closed;
 
-    /** Starts binding. A {@code backlog} that is not positive means the system's limit. */
+    /** Starts binding. Each handler is opened as soon as it has been supplied. A {@code backlog} that is not positive means the system's limit. */
     public Listener(NetLoop loop, Endpoint endpoint, int backlog, LinkOptions options, Supplier<LinkHandler> handlers) {
         this.loop = loop;
         this.endpoint = endpoint;
@@ -113,6 +115,37 @@ public final class Listener implements AutoCloseable {
         loop.after(RETRY_MILLIS, this::attempt);
     }
 
+    /** Gets its handler only after the handshake, which may outlast the role that the node had when it began. */
+    private static final class Deferred implements LinkHandler {
+        private final Supplier<LinkHandler> handlers;
+        private @Nullable LinkHandler handler;
+
+        Deferred(Supplier<LinkHandler> handlers) {
+            this.handlers = handlers;
+        }
+
+        @Override
+        public void opened(Link link) {
+            handler = handlers.get();
+            handler.opened(link);
+        }
+
+        @Override
+        public int received(byte[] bytes, int from, int to) {
+            return Objects.requireNonNull(handler).received(bytes, from, to);
+        }
+
+        @Override
+        public void drained() {
+            Objects.requireNonNull(handler).drained();
+        }
+
+        @Override
+        public void closed(String reason) {
+            Objects.requireNonNull(handler).closed(reason);
+        }
+    }
+
     @Sharable
     private static final class Acceptor extends ChannelInboundHandlerAdapter {
         private final NetLoop loop;
@@ -133,7 +166,7 @@ public final class Listener implements AutoCloseable {
             if (remote == null) {
                 socket.close();
             } else {
-                loop.guarded(() -> NetLink.attach(loop, socket, remote, options, handlers.get(), false));
+                loop.guarded(() -> NetLink.attach(loop, socket, remote, options, new Deferred(handlers), false));
             }
         }
     }

@@ -38,6 +38,7 @@ class LinkTest {
     private static final String UNRESOLVABLE = "fe80::1%nowhere";
 
     private final NetLoop loop;
+    private final AtomicInteger handlersSupplied = new AtomicInteger();
 
     LinkTest(Transport transport) {
         loop = new NetLoop("test", transport);
@@ -195,14 +196,14 @@ class LinkTest {
     }
 
     @Test
-    void inputWaitsForTheHandshake() throws Exception {
+    void inputAndTheChoiceOfHandlerWaitForTheHandshake() throws Exception {
         Echo echo = new Echo();
         CompletableFuture<Runnable> ready = new CompletableFuture<>();
         LinkOptions waiting = new LinkOptions((channel, done) -> ready.complete(done), false, false);
         try (Socket socket = connect(listen(waiting, echo))) {
             socket.getOutputStream().write(frame("early"));
             Runnable finish = ready.get(20, SECONDS);
-            assertThat(loop.ask(echo.link::isDone).join()).isFalse();
+            assertThat(loop.ask(handlersSupplied::get).join()).isZero();
             loop.execute(finish);
             assertThat(new DataInputStream(socket.getInputStream()).readInt()).isEqualTo(5);
         }
@@ -270,7 +271,10 @@ class LinkTest {
     }
 
     private Listener listener(Endpoint endpoint, LinkOptions options, LinkHandler handler) {
-        return loop.ask(() -> new Listener(loop, endpoint, -1, options, () -> handler))
+        return loop.ask(() -> new Listener(loop, endpoint, -1, options, () -> {
+                    handlersSupplied.incrementAndGet();
+                    return handler;
+                }))
                 .join();
     }
 
