@@ -71,6 +71,8 @@ class FrameTest {
         "member,needs one of: list",
         "can-stop one,'one'",
         "restart,--rolling",
+        "restart 1 --exec=,--exec is empty",
+        "upgrade -s a --to 1 --exec true --rollback=,--rollback is empty",
         "restart 1 --timeout soon,length of time",
         "context set a,no cluster was named",
         "context set a -s b --token-file nowhere,nowhere is not a file",

@@ -11,13 +11,13 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** A certificate authority, and files of what it has issued. */
-final class Pki {
-    static final String PASSWORD = "store-password";
+public final class Pki {
+    public static final String PASSWORD = "store-password";
 
     private final Path folder;
     private final X509Bundle authority;
 
-    Pki(Path folder) throws Exception {
+    public Pki(Path folder) throws Exception {
         this.folder = folder;
         authority = draft("authority-" + folder.getFileName())
                 .setIsCertificateAuthority(true)
@@ -25,7 +25,7 @@ final class Pki {
         Files.writeString(trustPem(), authority.getRootCertificatePEM());
     }
 
-    Path trustPem() {
+    public Path trustPem() {
         return folder.resolve("ca.pem");
     }
 
@@ -42,7 +42,7 @@ final class Pki {
     }
 
     /** A key and certificate for the loopback address. */
-    Path pem(String name) throws Exception {
+    public Path pem(String name) throws Exception {
         return pem(name, issue(name));
     }
 
@@ -52,7 +52,7 @@ final class Pki {
     }
 
     /** The same in a store of this type, under {@link #PASSWORD}. It also serves as a trust store. */
-    Path store(String fileName, String type) throws Exception {
+    public Path store(String fileName, String type) throws Exception {
         KeyStore store = issue(fileName).toKeyStore(type, PASSWORD.toCharArray());
         try (OutputStream out = Files.newOutputStream(folder.resolve(fileName))) {
             store.store(out, PASSWORD.toCharArray());

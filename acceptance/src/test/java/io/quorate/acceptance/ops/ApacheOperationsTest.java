@@ -6,6 +6,7 @@ import static io.quorate.acceptance.ops.Looks.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.quorate.acceptance.clients.Pki;
 import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Clients;
 import io.quorate.acceptance.harness.Ensemble;
@@ -15,7 +16,9 @@ import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Writer;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,54 @@ class ApacheOperationsTest {
         assertThat(column(all.get("nodes"), "address"))
                 .isEqualTo(List.of(ensemble.connectString().split(",")));
         assertThat(ensemble.cli().run("status", "--admin-port", ports).out()).doesNotContain("AdminServer");
+    }
+
+    @Test
+    void restartsANodeOverTlsWithSasl() throws Exception {
+        Pki pki = new Pki(harness.folder());
+        String login = " { org.apache.zookeeper.server.auth.DigestLoginModule required %s; };\n";
+        Path jaas = Files.writeString(
+                harness.folder().resolve("jaas.conf"),
+                ("Server" + login + "Client" + login).formatted("user_ops=\"pw\"", "username=\"ops\" password=\"pw\""));
+        Ensemble ensemble = harness.ensemble(3, APACHE)
+                .jvm("-Djava.security.auth.login.config=" + jaas)
+                .without(WHITELIST)
+                .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
+                .config("ssl.keyStore.location", pki.pem("server"))
+                .config("ssl.trustStore.location", pki.trustPem())
+                .config("authProvider.1", "org.apache.zookeeper.server.auth.SASLAuthenticationProvider")
+                .config("sessionRequireClientSASLAuth", true)
+                .config("fips-mode", false)
+                .build();
+        StringJoiner securePorts = new StringJoiner(",");
+        for (Node node : ensemble.nodes()) {
+            int port = ensemble.freePort();
+            node.config("secureClientPort", port).config("secureClientPortAddress", "127.0.0.1");
+            securePorts.add("localhost:" + port);
+        }
+        ensemble.start();
+        Cli cli = harness.cli();
+        Path password = Files.writeString(cli.home().resolve("password"), Pki.PASSWORD);
+        cli.run(
+                        "context",
+                        "set",
+                        "secure",
+                        "--server=" + securePorts,
+                        "--tls",
+                        "--ca-file=" + pki.trustPem(),
+                        "--key-store=" + pki.store("ops.p12", "PKCS12"),
+                        "--key-store-password-file=" + password,
+                        "--jaas-file=" + jaas)
+                .assertExit(0);
+        cli.run("context", "use", "secure").assertExit(0);
+        Supervisor supervisor = Supervisor.restarting(harness, ensemble);
+
+        cli.run("restart", "1", "--yes", "--exec", supervisor.command()).assertExit(0);
+
+        assertThat(supervisor.handled()).containsExactly(1);
+        Path stranger = new Pki(harness.folder()).trustPem();
+        assertThat(cli.run("status", "--ca-file=" + stranger).assertExit(1).out())
+                .doesNotContain("leading");
     }
 
     @Test

@@ -83,24 +83,25 @@ public final class Cluster {
         if (members != null && membersDue) {
             membersDueNanos = System.nanoTime() + MEMBERS_MAX_AGE_NANOS;
         }
-        for (NodeReport report : reports) {
-            if (report.serving()
-                    && report.id() != NodeReport.UNIDENTIFIED
-                    && report.address() != null
-                    && isNamed(report.address())) {
-                aliases.put(report.address(), report.id());
-            }
-        }
-        List<NodeReport> worthShowing = new ArrayList<>(reports);
-        worthShowing.removeIf(report ->
-                report.id() == NodeReport.UNIDENTIFIED && report.address() != null && survey.guessed(report.address()));
-        ClusterView view = refine(ClusterView.of(members == null ? known.membership() : members, worthShowing));
+        noteAliases(reports);
+        ClusterView view = refine(
+                ClusterView.of(members == null ? known.membership() : members, survey.withoutWrongGuesses(reports)));
         remember(view, known);
         return view;
     }
 
-    private boolean isNamed(Endpoint address) {
-        return target.servers().contains(address);
+    /** Keeps who answered at the addresses that were given, which need not be spelt as in the server lines. */
+    private void noteAliases(Collection<NodeReport> reports) {
+        List<Endpoint> given = target.servers();
+        for (NodeReport report : reports) {
+            Endpoint address = report.address();
+            if (report.serving()
+                    && report.id() != NodeReport.UNIDENTIFIED
+                    && address != null
+                    && given.contains(address)) {
+                aliases.put(address, report.id());
+            }
+        }
     }
 
     /** Makes sure that the next view has the members as they then are. */

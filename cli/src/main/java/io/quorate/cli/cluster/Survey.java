@@ -97,9 +97,11 @@ final class Survey {
         return report.identified(id, report.membership());
     }
 
-    /** Whether the address was only a guess, so that finding nothing there is not worth a mention. */
-    boolean guessed(Endpoint address) {
-        return guesses.contains(address);
+    /** Finding no member at an address that was only a guess is not worth a mention. */
+    List<NodeReport> withoutWrongGuesses(Collection<NodeReport> found) {
+        List<NodeReport> kept = new ArrayList<>(found);
+        kept.removeIf(report -> report.id() == NodeReport.UNIDENTIFIED && guesses.contains(report.address()));
+        return kept;
     }
 
     private void follow(NodeReport report, Endpoint source) {

@@ -86,14 +86,32 @@ record Change(List<Member> joining, Set<Long> leaving) {
         if (next.voters().isEmpty()) {
             throw CliException.refused("that would leave no voter");
         }
-        for (Membership membership : List.of(current, next)) {
-            if (Tolerance.of(membership, live) < 0) {
-                List<Long> up =
-                        membership.voters().stream().filter(live::contains).toList();
-                throw CliException.refused("there would be no live quorum: of the voters "
-                                + Text.list(membership.voters()) + ", the synchronised ones are: " + Text.list(up))
-                        .advise("Bring the missing voters back, or remove them first.");
-            }
+        requireQuorum(current, live);
+        // Nothing shows that a node can be reached at a new address until it has moved there.
+        List<Long> moved = moved(current);
+        requireQuorum(next, live.stream().filter(id -> !moved.contains(id)).toList());
+    }
+
+    /** The members whose peer addresses change. */
+    List<Long> moved(Membership current) {
+        return joining.stream()
+                .filter(member -> {
+                    Member before = current.member(member.id());
+                    return before != null
+                            && !(before.quorum().equals(member.quorum())
+                                    && before.election().equals(member.election()));
+                })
+                .map(Member::id)
+                .toList();
+    }
+
+    private static void requireQuorum(Membership membership, Collection<Long> live) {
+        if (Tolerance.of(membership, live) < 0) {
+            List<Long> up = membership.voters().stream().filter(live::contains).toList();
+            throw CliException.refused("there would be no live quorum: of the voters " + Text.list(membership.voters())
+                            + ", the synchronised ones are: " + Text.list(up))
+                    .advise(
+                            "Bring the missing voters back, or remove them first. A voter whose address changes does not count.");
         }
     }
 

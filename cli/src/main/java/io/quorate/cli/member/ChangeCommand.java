@@ -89,6 +89,9 @@ abstract class ChangeCommand implements Command {
                 .fact("failureToleranceAfter", after)
                 .note("Voters: " + Text.list(view.membership().voters()) + " -> " + Text.list(members.voters()))
                 .note("Failure tolerance: " + view.failureTolerance() + " -> " + after);
+        if (after == 0 && view.failureTolerance() > 0) {
+            plan.warn("the next failure of a voter would stop the cluster");
+        }
         String even = Status.evenVoters(members);
         return even == null ? plan : plan.warn(even);
     }

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** An operator's shell command, at work on one node. Nothing is spliced into its text. */
 final class Exec {
@@ -27,6 +28,13 @@ final class Exec {
         builder.environment().put("QUORATE_NODE_ID", Long.toString(id));
         builder.environment().put("QUORATE_NODE_HOST", host);
         process = builder.start();
+    }
+
+    /** An unset shell variable gives an empty command, which would succeed and restart nothing. */
+    static void checkGiven(String option, @Nullable String command) {
+        if (command != null && command.isBlank()) {
+            throw CliException.usage(option + " is empty");
+        }
     }
 
     Process process() {

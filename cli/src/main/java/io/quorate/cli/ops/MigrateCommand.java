@@ -49,6 +49,7 @@ final class MigrateCommand implements Command {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
+        Rollout rollout = new Rollout(options, Text.word(goal), node -> node.implementation() == goal);
         Cluster cluster = Cluster.of(invocation);
         ClusterView view = cluster.observeMembers();
         List<String> lost = new ArrayList<>();
@@ -71,8 +72,7 @@ final class MigrateCommand implements Command {
         if (goal == Implementation.QUORATE && configs.isEmpty()) {
             plan.warn("Apache tells few of its settings. To check them all, give a copy of zoo.cfg with --config");
         }
-        return new Rollout(options, Text.word(goal), node -> node.implementation() == goal)
-                .carryOut(invocation, cluster, view, plan);
+        return rollout.carryOut(invocation, cluster, view, plan);
     }
 
     private List<String> lostBy(NodeReport node, Map<String, String> settings) {

@@ -49,6 +49,7 @@ final class RestartCommand implements Command {
         if (rolling != ids.isEmpty()) {
             throw CliException.usage("name the nodes to restart, or give --rolling, but not both");
         }
+        Exec.checkGiven("--exec", exec);
         Cluster cluster = Cluster.of(invocation);
         ClusterView view = cluster.observeMembers();
         Roll roll = new Roll(rolling ? view.membership().members().keySet() : ids);

@@ -37,6 +37,8 @@ final class Rollout {
 
     /** The goal is in words, and {@code arrived} says whether a node has reached it. */
     Rollout(RolloutOptions options, String goal, Predicate<NodeReport> arrived) {
+        Exec.checkGiven("--exec", options.exec);
+        Exec.checkGiven("--rollback", options.rollback);
         this.options = options;
         this.goal = goal;
         this.arrived = arrived;

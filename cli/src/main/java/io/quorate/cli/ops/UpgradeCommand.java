@@ -27,9 +27,10 @@ final class UpgradeCommand implements Command {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
-        Cluster cluster = Cluster.of(invocation);
+
         String wanted = version.strip().replaceFirst("^v(?=[0-9])", "");
-        return new Rollout(options, "version " + wanted, node -> wanted.equals(node.version()))
-                .carryOut(invocation, cluster, cluster.observeMembers(), new Plan("upgrade"));
+        Rollout rollout = new Rollout(options, "version " + wanted, node -> wanted.equals(node.version()));
+        Cluster cluster = Cluster.of(invocation);
+        return rollout.carryOut(invocation, cluster, cluster.observeMembers(), new Plan("upgrade"));
     }
 }

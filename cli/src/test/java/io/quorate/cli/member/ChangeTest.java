@@ -62,6 +62,7 @@ class ChangeTest {
         "xFL,member remove 2,no live quorum",
         "xFL,member demote 3,no live quorum",
         "L,member remove 1,no voter",
+        "FFL,member set 1=elsewhere:1:2;3,no live quorum",
         "FFL,member add 4=d:1:2,needs a client port",
         "FFL,member add 4=0.0.0.0:1:2;3,its peers can reach",
         "FFL,member add 4=zk1.test:2888:9;3,would both use",
