@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Shows that the storms can fail: each bug is edited into a copy of the production source, which they then run. */
 class PlantedBugTest {
-    private static final int MAX_SEEDS = 20_000;
+    private static final int MAX_SEEDS = 5_000;
 
     /** Replaces {@code right}, matched without regard to white space, by {@code wrong}. */
     record Bug(String name, String file, String right, String wrong, String invariant) {

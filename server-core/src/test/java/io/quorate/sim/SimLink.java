@@ -196,11 +196,15 @@ final class SimLink implements Link {
 
     /** Something between the ends tears the connection down; each learns of it in its own time. */
     void reset() {
-        for (SimLink end : new SimLink[] {this, other}) {
-            end.inFlight.clear();
-            end.severed = true;
-            network.later(() -> end.process.run(() -> end.lose("Connection reset")));
-        }
+        resetOtherEnd();
+        other.resetOtherEnd();
+    }
+
+    /** Leaves this end half open. */
+    void resetOtherEnd() {
+        inFlight.clear();
+        severed = true;
+        network.later(() -> other.process.run(() -> other.lose("Connection reset")));
     }
 
     /** The process is gone. After a power cut the other end is left half open. */

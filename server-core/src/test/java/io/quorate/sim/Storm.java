@@ -128,6 +128,7 @@ final class Storm {
                     Port port = random.nextBoolean() ? Port.ELECTION : Port.QUORUM;
                     partition("has its " + port + " port blocked", node, () -> world.network.block(node.id, port));
                 },
+                atLeader(this::depose),
                 node -> world.network.resetAfter(node.id, random.nextInt(pick(200, 4000))),
                 ifUp(node -> List.copyOf(node.process().links).stream()
                         .filter(link -> random.nextBoolean())
@@ -148,7 +149,10 @@ final class Storm {
                 ifUp(SimNode::retire),
                 atLeader(this::transfer),
                 atLeader(this::reconfigure),
-                atLeader(this::reconfigure));
+                atLeader(leader -> {
+                    partition("reconfigures in a split", leader, this::cutAtRandom);
+                    reconfigure(leader);
+                }));
     }
 
     private Consumer<SimNode> ifUp(Consumer<SimNode> fault) {
@@ -186,6 +190,14 @@ final class Storm {
         world.trace(node.id, what + " for " + millis + " ms");
         begin.run();
         world.agenda.afterMillis(millis, end);
+    }
+
+    /** The others learn at once that the leader is gone, and the leader itself does not. */
+    private void depose(SimNode leader) {
+        partition("is deposed unawares", leader, () -> world.isolate(leader.id));
+        List.copyOf(leader.process().links).stream()
+                .filter(link -> link.port != Port.CLIENT)
+                .forEach(SimLink::resetOtherEnd);
     }
 
     private void cutAtRandom() {
