@@ -57,6 +57,9 @@ final class CommandRules {
         if (parsed.options().context() != null || parsed.options().settings().containsKey(Setting.SERVER)) {
             throw CliException.usage("a step cannot name a cluster; the run has one for all steps");
         }
+        if (asCondition && arguments.stream().anyMatch(argument -> argument.matches("-w|--watch|-f|--follow"))) {
+            throw CliException.usage("a condition must end by itself; 'wait' does the repeating");
+        }
         if (asCondition && !readOnly(arguments)) {
             throw CliException.usage("a condition may only look, and '" + name + "' is not known to change nothing");
         }

@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -29,9 +31,11 @@ import org.yaml.snakeyaml.reader.ReaderException;
  */
 final class YamlReader {
     private static final int MAX_NESTING = 20;
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Zs}\\p{Cf}&&[^ ]]");
 
     private final String file;
     private final List<Problem> problems = new ArrayList<>();
+    private List<String> lines = List.of();
 
     YamlReader(String file) {
         this.file = file;
@@ -43,6 +47,7 @@ final class YamlReader {
 
     @Nullable
     Node parse(String text) {
+        lines = text.lines().toList();
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_NESTING);
         options.setMaxAliasesForCollections(0);
@@ -77,7 +82,19 @@ final class YamlReader {
     }
 
     void report(int line, String cause) {
-        problems.add(new Problem(file, line, cause));
+        problems.add(new Problem(file, line, cause + invisibleNear(line)));
+    }
+
+    /** Text pasted from a web page has characters that look like spaces, or like nothing. YAML notices a line late. */
+    private String invisibleNear(int line) {
+        for (int number = Math.max(1, line - 1); number <= Math.min(line, lines.size()); number++) {
+            Matcher invisible = INVISIBLE.matcher(lines.get(number - 1));
+            if (invisible.find()) {
+                return " (line %d has the invisible character U+%04X)"
+                        .formatted(number, invisible.group().codePointAt(0));
+            }
+        }
+        return "";
     }
 
     /** The entries of a mapping that may have only the given keys; any keys if none are given. */

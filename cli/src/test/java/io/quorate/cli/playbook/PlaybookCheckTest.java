@@ -71,6 +71,8 @@ class PlaybookCheckTest {
             run: delete /zookeeper//quorate/stopping => the quorum gate's lock
             run: shell script.txt => cannot be a step
             run: status -s other:2181 => cannot name a cluster
+            wait: status --watch => must end by itself
+            run: restart\u00a01 => invisible character U+00A0
             wait: restart 1 => may only look
             run: get 'open => never closed
             pause: soon => not a length of time
