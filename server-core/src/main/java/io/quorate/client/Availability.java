@@ -11,6 +11,7 @@ final class Availability {
     private boolean hasServed;
     private boolean draining;
     private long suspendedMillis;
+    private long holdMillis;
 
     Availability(ClientSettings settings, Loop loop) {
         this.settings = settings;
@@ -18,8 +19,9 @@ final class Availability {
         suspendedMillis = loop.nowMillis();
     }
 
-    void suspend() {
+    void suspend(long graceMillis) {
         if (serving) {
+            holdMillis = Math.min(settings.holdMillis(), graceMillis);
             serving = false;
             suspendedMillis = loop.nowMillis();
         }
@@ -44,7 +46,7 @@ final class Availability {
 
     /** Whether a client with this timeout should still wait here for a leader. It needs time left to try elsewhere. */
     boolean holds(int timeoutMillis) {
-        return hasServed && loop.nowMillis() - suspendedMillis < Math.min(settings.holdMillis(), timeoutMillis / 4);
+        return hasServed && loop.nowMillis() - suspendedMillis < Math.min(holdMillis, timeoutMillis / 4);
     }
 
     /** A new, wiped or damaged node has an empty tree, which is no view of anything until a leader confirms it. */

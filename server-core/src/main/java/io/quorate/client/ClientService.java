@@ -56,8 +56,8 @@ public final class ClientService implements Downstream {
     }
 
     @Override
-    public void suspend() {
-        context.availability.suspend();
+    public void suspend(long graceMillis) {
+        context.availability.suspend(graceMillis);
         context.syncs.recall();
         context.sweeper.restart();
     }

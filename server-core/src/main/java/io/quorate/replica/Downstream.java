@@ -15,8 +15,12 @@ public interface Downstream {
 
     void revalidated(long session, boolean alive);
 
-    /** The leader is gone. Syncs and revalidations in flight will not be answered; writes may yet be delivered. */
-    void suspend();
+    /**
+     * The leader is gone. Syncs and revalidations in flight will not be answered; writes may yet be delivered.
+     *
+     * @param graceMillis what is left of syncLimit since the quorum was last heard, after which Apache would have dropped its clients
+     */
+    void suspend(long graceMillis);
 
     /**
      * There is a leader, and its history has been delivered.

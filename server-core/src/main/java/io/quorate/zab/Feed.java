@@ -270,7 +270,7 @@ final class Feed implements LinkHandler, Requester {
             } else if (transfer != null && transfer.missedBytes() > self.tuning.backlogBytes()) {
                 drop(Kind.SYNC_TIMED_OUT, "writes arrive faster than it synchronises");
             }
-        } else if (now - heardAt > syncMillis) {
+        } else if (now - heardAt > self.settings.silenceMillis()) {
             drop(Kind.LINK_SILENT, "silent for " + (now - heardAt) + " ms");
         } else if (outflow.unacknowledgedMillis() > syncMillis) {
             drop(Kind.ACKS_LATE, "a proposal went unacknowledged for " + outflow.unacknowledgedMillis() + " ms");

@@ -127,7 +127,7 @@ final class Following extends Role {
     }
 
     private void lose(Kind kind, String reason) {
-        self.report(kind, leader(), reason, 0, current == null ? 0 : current.silentMillis());
+        self.report(kind, leader(), reason, 0, outOfTouchMillis());
         if (serving()) {
             giveUp("lost the leader, node " + leader() + ": " + reason);
         } else {
@@ -186,7 +186,7 @@ final class Following extends Role {
         } else if (serving() && link.diskWaitMillis() > self.settings.syncMillis()) {
             self.report(Kind.DISK_STALLED, null, "a sync has not finished", 0, link.diskWaitMillis());
             giveUp("its disk has hung for longer than syncLimit");
-        } else if (serving() && silence > self.settings.syncMillis()) {
+        } else if (serving() && silence > self.settings.silenceMillis()) {
             lose(Kind.LINK_SILENT, "silent for " + silence + " ms");
         } else if (!serving() && link.isOpen() && silence > self.settings.initMillis()) {
             self.grudges.shun(leader());
@@ -218,6 +218,11 @@ final class Following extends Role {
         if (current != null) {
             current.close();
         }
+    }
+
+    @Override
+    long outOfTouchMillis() {
+        return current == null ? 0 : current.silentMillis();
     }
 
     @Override

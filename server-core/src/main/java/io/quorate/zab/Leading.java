@@ -24,6 +24,7 @@ final class Leading extends Role implements Feed.Source {
     private @Nullable Broadcast broadcast;
     private @Nullable HandOver handOver;
     private long deadline;
+    private long outOfTouchMillis;
 
     Leading(Self self, Succession succession, Election election) {
         super(self, succession, Phase.DISCOVERY);
@@ -191,6 +192,7 @@ final class Leading extends Role implements Feed.Source {
     public void lost(Feed feed) {
         feeds.remove(feed);
         if (serving() && feed.isIntroduced() && !feeds.areQuorum(Feed::votes)) {
+            outOfTouchMillis = feed.silentMillis();
             giveUp("lost node " + feed.id() + ", and with it the quorum");
         }
     }
@@ -267,6 +269,11 @@ final class Leading extends Role implements Feed.Source {
             broadcast.reconfigurations.abandon();
             handOver.abandon();
         }
+    }
+
+    @Override
+    long outOfTouchMillis() {
+        return outOfTouchMillis;
     }
 
     @Override

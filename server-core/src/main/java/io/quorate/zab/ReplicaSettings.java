@@ -39,6 +39,11 @@ public record ReplicaSettings(
         return Math.max(1, Math.min(Math.min(100, tickMillis / 4), primary.sweepIntervalMillis()));
     }
 
+    /** A silent peer is given up a little before syncLimit, so that clients can be held through an election within it. */
+    long silenceMillis() {
+        return syncMillis() - Math.min(500, syncMillis() / 5);
+    }
+
     long initMillis() {
         return (long) initLimit * tickMillis;
     }

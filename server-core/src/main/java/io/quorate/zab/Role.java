@@ -43,6 +43,11 @@ abstract sealed class Role permits Looking, Leading, Following {
     /** The election link to a peer is gone, or could not be opened. */
     void disconnected(long peer) {}
 
+    /** How long the node has gone without word from a quorum. */
+    long outOfTouchMillis() {
+        return 0;
+    }
+
     List<Learner> learners() {
         return List.of();
     }

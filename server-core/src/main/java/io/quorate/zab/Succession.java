@@ -78,12 +78,13 @@ final class Succession {
     }
 
     private void become(Role next) {
+        long graceMillis = self.settings.syncMillis() - role.outOfTouchMillis();
         role.end();
         role = next;
         if (upstream != null) {
             upstream = null;
             leaderlessSince = self.now();
-            self.clients().suspend();
+            self.clients().suspend(graceMillis);
         }
         next.start();
         if (!next.ended() && !(next instanceof Looking)) {

@@ -118,7 +118,7 @@ final class Rig implements Loop, Upstream, ClientListener {
     void loseLeader() {
         serving = false;
         submitted.clear();
-        service.suspend();
+        service.suspend(Long.MAX_VALUE);
         endTurn();
     }
 

@@ -118,6 +118,9 @@ final class Scenario {
             case "said" ->
                 assertThat(world.node(number(words[2])).events)
                         .anyMatch(event -> event.detail().contains(rest));
+            case "dropped" ->
+                assertThat(nodes(words[2]))
+                        .noneMatch(node -> clients.get(node.id).isConnected());
             case "connections-kept" ->
                 assertThat(nodes(words[2]))
                         .allMatch(node -> clients.get(node.id).isConnected()

@@ -299,12 +299,12 @@ final class SimNode {
         }
 
         @Override
-        public void suspend() {
+        public void suspend(long graceMillis) {
             if (!resumed) {
                 throw new IllegalStateException("suspended twice");
             }
             resumed = false;
-            clients.suspend();
+            clients.suspend(graceMillis);
         }
 
         @Override

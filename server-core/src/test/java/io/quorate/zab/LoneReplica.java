@@ -219,7 +219,7 @@ final class LoneReplica implements Loop, Store, Downstream {
     public void revalidated(long session, boolean alive) {}
 
     @Override
-    public void suspend() {}
+    public void suspend(long graceMillis) {}
 
     @Override
     public void resume(boolean higherEpoch) {}
