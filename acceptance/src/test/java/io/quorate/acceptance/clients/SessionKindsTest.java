@@ -13,6 +13,7 @@ import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
@@ -81,8 +82,12 @@ class SessionKindsTest {
 
     private String shell(String version, Node node, String... command) throws Exception {
         Path output = harness.folder().resolve("output");
+        // On Java 14 and later, the 3.4 client looks up this text instead of the address.
+        Path hosts = Files.writeString(output.resolveSibling("hosts"), "127.0.0.1 localhost 127.0.0.1/<unresolved>\n");
+        List<String> options = new ArrayList<>(Implementation.LIGHT_JVM);
+        options.add("-Djdk.net.hosts.file=" + hosts);
         ProcessBuilder builder = Implementation.apache(version)
-                .apacheMain(Implementation.LIGHT_JVM, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address());
+                .apacheMain(options, "org.apache.zookeeper.ZooKeeperMain", "-server", node.address());
         builder.command().addAll(List.of(command));
         Process process = builder.redirectErrorStream(true)
                 .redirectOutput(output.toFile())
