@@ -72,6 +72,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is being kept from running"
           next: quorate timeline
+      - alert: QuorateVoterMissing
+        expr: synced_followers < quorum_size - 1 and on (job, instance) quorate_serving == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The leader of {{ $labels.job }} misses a voter"
+          next: quorate doctor
       - alert: QuorateFollowerBehind
         expr: quorate_learner_synced == 0 or quorate_learner_lag > 10000
         for: 5m

@@ -110,7 +110,7 @@ class OnCallTest {
         // Only a leader has learners, and Apache's node may be the one that leads.
         Pattern metric = Pattern.compile(
                 ensemble.leader().id() == 3
-                        ? "\\b(?!quorate_learner)[a-z]+_[a-z_]+\\b(?!\\()"
+                        ? "\\b(?!quorate_learner|synced_followers)[a-z]+_[a-z_]+\\b(?!\\()"
                         : "\\b[a-z]+_[a-z_]+\\b(?!\\()");
         List<String> used = Stream.concat(
                         MonitoringFiles.alertQueries().stream(), MonitoringFiles.dashboardQueries().stream())

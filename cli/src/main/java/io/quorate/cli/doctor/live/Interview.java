@@ -34,7 +34,10 @@ final class Interview {
     /** Only nodes that have just answered are asked, so this is seldom used up, and an overloaded one needs it. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private static final int KNOCK_MILLIS = 700;
+    /** What a snapshot holds of a znode besides its path and data. */
+private static final int STAT_BYTES = 76;
+
+private static final int KNOCK_MILLIS = 700;
     private static final long SKEW_TOLERANCE_MILLIS = 50;
     private static final List<String> COUNTERS = List.of(
             "max_fsynctime",
@@ -117,9 +120,7 @@ final class Interview {
                 report.view() == null ? null : report.view().leader(),
                 Objects.requireNonNullElse(report.zxid(), 0L),
                 report.hasAgent(),
-                recorded != null
-                        ? recorded.vitals()
-                        : new Vitals(null, null, 0, report.metric("approximate_data_size"), List.of()),
+                vitals(recorded != null ? recorded.vitals() : Vitals.UNKNOWN),
                 groups == null ? List.of() : groups,
                 recorded != null ? Map.of() : counters());
         Membership members = report.membership();
@@ -161,6 +162,15 @@ final class Interview {
                                 && link.port() == ProbeLink.Port.ELECTION
                                 && link.result() == ProbeLink.Outcome.REFUSED);
         return refused ? State.DOWN : State.UNREACHABLE;
+    }
+
+    /** Until a node has written a snapshot, the size of its tree stands in for that of one. */
+    private Vitals vitals(Vitals told) {
+        Long data = report.metric("approximate_data_size");
+        Long znodes = report.metric("znode_count");
+        return told.snapshotBytes() != null || data == null || znodes == null
+                ? told
+                : new Vitals(told.heap(), told.disk(), told.syncInProgressMillis(), data + znodes * STAT_BYTES, told.certificates());
     }
 
     private Map<String, Long> counters() {

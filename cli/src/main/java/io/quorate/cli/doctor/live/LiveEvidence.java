@@ -52,6 +52,9 @@ public final class LiveEvidence {
                     + " (elections, pauses, lost links, disk space), for want of a"
                     + " flight recorder: copy the server logs, GC logs and zoo.cfg, and use --from");
         }
+        if (!unrecorded.isEmpty() && thorough) {
+            unseen.add("the certificates and purging of " + Wording.nodes(unrecorded) + ", and forceSync without --admin-port");
+        }
         unseen.addAll(matrix.unseen());
         for (NodeReport stranger : strangers) {
             unseen.add("which member, if any, is at " + stranger.address()

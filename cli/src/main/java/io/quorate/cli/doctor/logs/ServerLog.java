@@ -75,7 +75,9 @@ final class ServerLog {
         long millis = entry.millis();
         if (text.startsWith("GC pool '") || text.startsWith("No GCs detected")) {
             jvmPause(entry, text.startsWith("GC"));
-        } else if (text.contains("shutdown Leader! reason:")) {
+        } else if (text.startsWith("java.lang.Exception: changes proposed in reconfig")) {
+            buffer.add(Event.of(millis, EventKind.MEMBERSHIP_CHANGED, ""));
+        } else if (text.startsWith("java.lang.Exception: shutdown Leader! reason:")) {
             leaderQuit(millis, text);
         } else if (failure == Failure.OTHER || text.startsWith("Caused by")) {
             Failure found = Failure.of(text);
@@ -116,6 +118,8 @@ final class ServerLog {
             Long winner = election.winner();
             leader = line.is("LEADING") ? myId : Objects.equals(winner, myId) ? null : winner;
             buffer.add(Event.of(line.millis(), EventKind.ELECTION_ENDED, "").withPeer(leader));
+        } else if (line.says("Committing a reconfiguration")) {
+            buffer.add(Event.of(line.millis(), EventKind.MEMBERSHIP_CHANGED, ""));
         } else if (line.says("Shutdown called")) {
             leaderQuit(line.millis(), line.text());
         } else {

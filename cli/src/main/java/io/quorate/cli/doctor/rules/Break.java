@@ -80,7 +80,7 @@ record Break(How how, NodeStory reporter, NodeStory peer, boolean reporterLed, E
                     ? new Break(How.OWN_DISK, reporter, reporter, true, event)
                     : null;
         }
-        if (event.peer() == null && event.kind() == EventKind.SYNC_TIMED_OUT) {
+        if (event.kind() == EventKind.SYNC_TIMED_OUT && !syncBegan(reporter, event)) {
             return null;
         }
         if (event.kind() == EventKind.DISK_STALLED) {
@@ -129,6 +129,13 @@ record Break(How how, NodeStory reporter, NodeStory peer, boolean reporterLed, E
             }
         }
         return false;
+    }
+
+    /** Waiting in vain for a quorum to gather is bounded by initLimit too, but no transfer was too slow. */
+    private static boolean syncBegan(NodeStory reporter, Event timeout) {
+        Event start = timeout.peer() == null ? null : reporter.latestAbout(EventKind.SYNC_STARTED, timeout.peer(), timeout.timeMillis());
+        Event term = reporter.latest(EventKind.ELECTION_ENDED, timeout.timeMillis() - 1);
+        return start != null && (term == null || start.timeMillis() >= term.timeMillis());
     }
 
     private static boolean served(NodeStory learner, NodeStory leader, long millis) {
