@@ -32,7 +32,10 @@ class RecorderCostTest {
 
         long before = recorderNanos(pid);
         long start = System.nanoTime();
-        String figures = node.cli().run("bench", "--yes", "--duration", "20s").assertExit(0).out();
+        String figures = node.cli()
+                .run("bench", "--yes", "--duration", "20s")
+                .assertExit(0)
+                .out();
         double share = (double) (recorderNanos(pid) - before) / (System.nanoTime() - start);
 
         System.out.printf("%sThe recorder took %.2f%% of a core.%n", figures, 100 * share);
@@ -44,8 +47,10 @@ class RecorderCostTest {
         try (Stream<Path> threads = Files.list(Path.of("/proc", Long.toString(pid), "task"))) {
             for (Path thread : threads.toList()) {
                 try {
-                    if (THREADS.contains(Files.readString(thread.resolve("comm")).strip())) {
-                        nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
+                    if (THREADS.contains(
+                            Files.readString(thread.resolve("comm")).strip())) {
+                        nanos += Long.parseLong(
+                                Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
                     }
                 } catch (NoSuchFileException ended) {
                     // Compiler threads come and go; the recorder's do not.

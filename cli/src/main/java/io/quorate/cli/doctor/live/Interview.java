@@ -35,9 +35,9 @@ final class Interview {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     /** What a snapshot holds of a znode besides its path and data. */
-private static final int STAT_BYTES = 76;
+    private static final int STAT_BYTES = 76;
 
-private static final int KNOCK_MILLIS = 700;
+    private static final int KNOCK_MILLIS = 700;
     private static final long SKEW_TOLERANCE_MILLIS = 50;
     private static final List<String> COUNTERS = List.of(
             "max_fsynctime",
@@ -170,7 +170,12 @@ private static final int KNOCK_MILLIS = 700;
         Long znodes = report.metric("znode_count");
         return told.snapshotBytes() != null || data == null || znodes == null
                 ? told
-                : new Vitals(told.heap(), told.disk(), told.syncInProgressMillis(), data + znodes * STAT_BYTES, told.certificates());
+                : new Vitals(
+                        told.heap(),
+                        told.disk(),
+                        told.syncInProgressMillis(),
+                        data + znodes * STAT_BYTES,
+                        told.certificates());
     }
 
     private Map<String, Long> counters() {

@@ -53,7 +53,8 @@ public final class LiveEvidence {
                     + " flight recorder: copy the server logs, GC logs and zoo.cfg, and use --from");
         }
         if (!unrecorded.isEmpty() && thorough) {
-            unseen.add("the certificates and purging of " + Wording.nodes(unrecorded) + ", and forceSync without --admin-port");
+            unseen.add("the certificates and purging of " + Wording.nodes(unrecorded)
+                    + ", and forceSync without --admin-port");
         }
         unseen.addAll(matrix.unseen());
         for (NodeReport stranger : strangers) {

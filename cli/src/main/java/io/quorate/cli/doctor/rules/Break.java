@@ -133,7 +133,9 @@ record Break(How how, NodeStory reporter, NodeStory peer, boolean reporterLed, E
 
     /** Waiting in vain for a quorum to gather is bounded by initLimit too, but no transfer was too slow. */
     private static boolean syncBegan(NodeStory reporter, Event timeout) {
-        Event start = timeout.peer() == null ? null : reporter.latestAbout(EventKind.SYNC_STARTED, timeout.peer(), timeout.timeMillis());
+        Event start = timeout.peer() == null
+                ? null
+                : reporter.latestAbout(EventKind.SYNC_STARTED, timeout.peer(), timeout.timeMillis());
         Event term = reporter.latest(EventKind.ELECTION_ENDED, timeout.timeMillis() - 1);
         return start != null && (term == null || start.timeMillis() >= term.timeMillis());
     }

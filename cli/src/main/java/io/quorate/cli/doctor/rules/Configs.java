@@ -144,7 +144,12 @@ final class Configs {
                 .toList();
         if (leaders.size() > 1) {
             String fact = Wording.nodes(leaders) + " each say that they lead, and may be taking different writes";
-            found.add(scene.standing(Cause.TWO_LEADERS, null, Severity.CRITICAL, fact, List.of(fact)));
+            List<String> lines = leaders.stream()
+                    .map(scene::node)
+                    .map(node -> "node " + node.id + " leads, and lists "
+                            + (node.members == null ? "no members" : "the voters " + Text.list(node.members.voters())))
+                    .toList();
+            found.add(scene.standing(Cause.TWO_LEADERS, null, Severity.CRITICAL, fact, lines));
         }
         Map<Long, Seen> byEpoch = new TreeMap<>();
         for (Seen won : scene.during(EventKind.LEADER_ELECTED, scene.window)) {

@@ -72,8 +72,14 @@ public record Diagnosis(String verdict, List<Finding> findings, List<String> cau
                         || effect.cause() == Cause.UNKNOWN
                         || (related
                                 && (effect.cause() == Cause.ELECTION_PORT_BLOCKED
+                                        || effect.cause() == Cause.QUORUM_PORT_BLOCKED
                                         || effect.cause() == Cause.PARTITION
                                         || effect.cause() == Cause.FATAL_ERROR));
+            // A node that was started alone listens on neither peer port.
+            case TWO_LEADERS ->
+                effect.cause() == Cause.ELECTION_PORT_BLOCKED
+                        || effect.cause() == Cause.QUORUM_PORT_BLOCKED
+                        || effect.cause() == Cause.PARTITION;
             case RECONNECT_STORM -> effect.cause() == Cause.FLAKY_LINK || effect.cause() == Cause.UNKNOWN;
             case ELECTION_PORT_BLOCKED -> effect.cause() == Cause.UNKNOWN;
             case DISK_FULL, OUT_OF_MEMORY, FATAL_ERROR -> related && effect.cause() == Cause.UNKNOWN;

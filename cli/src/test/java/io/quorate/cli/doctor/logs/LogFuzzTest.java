@@ -15,6 +15,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Tag;
 
 /** Whatever the logs hold, the readers and the rules throw nothing. Fragments of real lines get the fuzzer past the dates. */
@@ -69,15 +70,19 @@ class LogFuzzTest {
     void serverLogs(FuzzedDataProvider data) {
         List<ServerLog> logs = List.of(new ServerLog(), new ServerLog(), new ServerLog());
         LocalDateTime time = LocalDateTime.of(2030, 1, 1, 0, 0);
-        while (data.remainingBytes() > 0) {
-            ServerLog log = data.pickValue(logs);
-            time = time.plusNanos(data.consumeInt(-20, 235) * 25_000_000L);
-            String head = data.consumeInt(0, 15) == 0
-                    ? data.consumeString(40)
-                    : time.format(TIME) + " - INFO  [LearnerHandler-/a:" + data.consumeInt(1, 3) + ":C@1] - ";
-            String tail = data.consumeInt(0, 7) == 0 ? data.consumeString(24) : "";
-            for (String text :
-                    (head + data.pickValue(MESSAGES).replace("#", "" + data.consumeInt(0, 4)) + tail).split("\n", -1)) {
+        // The rules need long stories, which the fuzzer would take hours to grow, so it seeds one and spoils its lines.
+        SplittableRandom random = new SplittableRandom(data.consumeLong());
+        for (int i = 0; i < 150; i++) {
+            ServerLog log = logs.get(random.nextInt(3));
+            time = time.plusNanos(random.nextInt(-2, 60) * 25_000_000L);
+            String entry = time.format(TIME) + " - INFO  [LearnerHandler-/a:" + random.nextInt(2) + ":C@1] - "
+                    + MESSAGES.get(random.nextInt(MESSAGES.size())).replace("#", "" + random.nextInt(5));
+            if (data.remainingBytes() > 0) {
+                entry = new StringBuilder(entry)
+                        .insert(data.consumeInt(0, entry.length()), data.consumeString(24))
+                        .toString();
+            }
+            for (String text : entry.split("\n", -1)) {
                 LogLine line = LogLine.parse(text);
                 if (line != null) {
                     log.entry(line);

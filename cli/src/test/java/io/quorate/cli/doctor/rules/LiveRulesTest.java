@@ -147,7 +147,9 @@ class LiveRulesTest {
     void twoLeadersComeFirst() {
         states.putAll(Map.of(2L, State.LEADING, 3L, State.MUTE));
 
-        assertThat(findings()).startsWith("critical two-leaders@null");
+        probe(1L, 2, Port.ELECTION, Outcome.REFUSED);
+
+        assertThat(findings()).containsExactly("critical two-leaders@null", "critical process-stall@3");
     }
 
     @Test
