@@ -116,6 +116,12 @@ class BenchTest {
     }
 
     @Test
+    void explainsAValueThatTheServerRefuses() {
+        assertThatThrownBy(() -> bench("write --size 2000000 --connections 2 --in-flight 1", phase -> {}))
+                .isInstanceOfSatisfying(CliException.class, failure -> assertThat(failure.advice()).contains("jute.maxbuffer"));
+    }
+
+    @Test
     void printsJson() {
         JsonNode result = ensemble.cli()
                 .run("bench", "mixed", "--warmup", "0", "--duration", "200ms", "--json")

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 /** What writers feel when the leader changes or an observer freezes. */
 final class Availability {
     private static final int WRITERS = 4;
-    private static final String LOAD = "write --in-flight 1 --count 10 --duration 3s --connections " + WRITERS;
+    private static final String LOAD = "write --in-flight 1 --count 10 --connections " + WRITERS;
     private static final int DISTURB_AFTER_MILLIS = 200;
 
     private Availability() {}

@@ -1,5 +1,7 @@
 package io.quorate.acceptance.benchmark;
 
+import java.io.IOException;
+import io.quorate.acceptance.harness.Implementation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.harness.Harness;
@@ -15,7 +17,7 @@ class BenchmarkTest {
     final Harness harness = new Harness();
 
     @Test
-    void measure() {
+    void measure() throws IOException {
         Settings settings = Settings.fromProperties();
         Report report = new Report(settings);
         MillionZnodes million = new MillionZnodes(harness);
@@ -31,6 +33,9 @@ class BenchmarkTest {
                 LongRuns.tenMillion(),
                 LongRuns.churn());
         settings.checkRowsExist(scenes);
+        if (settings.built()) {
+            Implementation.unpackRelease();
+        }
 
         for (Scene scene : scenes) {
             settings.servers().forEach(server -> scene.play(server, settings, report));

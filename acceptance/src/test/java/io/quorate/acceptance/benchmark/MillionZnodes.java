@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 /** The rows on a tree of a million 100-byte znodes. Apache writes its files once, and every server starts on a copy. */
 final class MillionZnodes {
     private static final int SIZE = 1_000_000;
-    private static final int SNAP_COUNT = 20_000;
+    
+    /** About four seconds of the load. Both servers obey this limit, where Quorate stretches snapCount for a large tree. */
+    private static final int LOG_KIB_BETWEEN_SNAPSHOTS = 4096;
+
     private static final int WRITES_A_SECOND = 5000;
 
     private final Harness keeper;
@@ -36,7 +39,7 @@ final class MillionZnodes {
         return new Scene(
                 stage -> {
                     Ensemble ensemble =
-                            stage.plan(3).config("snapCount", SNAP_COUNT).build();
+                            stage.plan(3).config("snapSizeLimitInKb", LOG_KIB_BETWEEN_SNAPSHOTS).build();
                     for (Node node : ensemble.nodes()) {
                         install(stage.settings(), node);
                     }
@@ -91,7 +94,7 @@ final class MillionZnodes {
                 load + " --duration " + Stage.text(stage.settings().warmup().dividedBy(3)));
         Node leader = stage.ensemble().leader();
         long before = snapshots(leader);
-        double p99 = stage.measure(load + " --warmup 0 --duration " + 2 * SNAP_COUNT / WRITES_A_SECOND + "s")
+        double p99 = stage.measure(load + " --warmup 0 --duration 10s")
                 .latencyMillis()
                 .p99();
         assertThat(snapshots(leader)).as("snapshots on the leader").isGreaterThan(before);

@@ -18,7 +18,7 @@ import java.util.TreeSet;
  * @param warmup of each new cluster
  * @param settle unmeasured load before each row
  * @param scale multiplies the large sizes, to try the rows quickly
- * @param built whether Quorate is what the launcher builds, as for users, or the classes on the test's class path
+ * @param built whether Quorate is the release archive, as for users, or the classes on the test's class path
  */
 record Settings(
         List<Contender> servers,

@@ -1,5 +1,6 @@
 package io.quorate.acceptance.crash;
 
+import org.junit.jupiter.api.Tag;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +35,8 @@ class CrashTest {
     }
 
     @Test
-    void aMinorityServesNothingUntilItIsAMajorityAgain() {
+@Tag("faults")
+void aMinorityServesNothingUntilItIsAMajorityAgain() {
         Ensemble ensemble = harness.ensemble(3, QUORATE).start();
         Node last = ensemble.leader();
         Writer writer = ensemble.writer().awaitWrites(20);
@@ -49,7 +51,8 @@ class CrashTest {
     }
 
     @Test
-    void killingAStandaloneServerLosesNothing() {
+@Tag("faults")
+void killingAStandaloneServerLosesNothing() {
         Ensemble ensemble = harness.ensemble(QUORATE).config("snapCount", 100).start();
         Writer writer = ensemble.writer().awaitWrites(150);
 

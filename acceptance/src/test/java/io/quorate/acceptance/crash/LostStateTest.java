@@ -1,5 +1,6 @@
 package io.quorate.acceptance.crash;
 
+import org.junit.jupiter.api.Tag;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,7 +49,8 @@ class LostStateTest {
     }
 
     @Test
-    void aStandaloneServerKeepsItsDataWhenTwoEmptyNodesStartFirst() throws Exception {
+@Tag("faults")
+void aStandaloneServerKeepsItsDataWhenTwoEmptyNodesStartFirst() throws Exception {
         Ensemble ensemble = standaloneGrownToThree();
         Node original = ensemble.node(1);
         ensemble.others(original).forEach(Node::start);
@@ -62,7 +64,8 @@ class LostStateTest {
     }
 
     @Test
-    void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
+@Tag("faults")
+void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
         Ensemble ensemble = standaloneGrownToThree();
         Node original = ensemble.node(1).start();
         Patience.await("the first node to be up")
@@ -80,7 +83,8 @@ class LostStateTest {
     }
 
     @Test
-    void aNodeWithADamagedLogSetsItAsideAndResynchronises() throws Exception {
+@Tag("faults")
+void aNodeWithADamagedLogSetsItAsideAndResynchronises() throws Exception {
         Ensemble ensemble = harness.ensemble(3, QUORATE).start();
         Node damaged = ensemble.followers().get(0);
         Clients.create(damaged.client(), "/precious", "undamaged");

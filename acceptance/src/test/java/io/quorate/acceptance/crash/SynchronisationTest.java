@@ -38,7 +38,8 @@ class SynchronisationTest {
     final Harness harness = new Harness();
 
     @Test
-    void amongQuorateNodes() throws Exception {
+@Tag("faults")
+void amongQuorateNodes() throws Exception {
         rejoinInEveryWay(QUORATE, QUORATE);
     }
 
@@ -48,7 +49,8 @@ class SynchronisationTest {
     }
 
     @Test
-    void apacheLeadsAndThenFollowsQuorate() throws Exception {
+@Tag("faults")
+void apacheLeadsAndThenFollowsQuorate() throws Exception {
         rejoinInEveryWay(QUORATE, APACHE);
     }
 

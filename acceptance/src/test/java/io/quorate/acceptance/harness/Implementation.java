@@ -1,5 +1,7 @@
 package io.quorate.acceptance.harness;
 
+import java.io.IOException;
+import io.quorate.server.Build;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +13,7 @@ import java.util.Map;
 public record Implementation(String name, String version) {
     public static final Implementation QUORATE = new Implementation("quorate", "");
 
-    /** What the launcher builds for users, with its start-up archives, rather than the classes under test. */
+    /** The release archive, once {@link #unpackRelease} has run, rather than the classes under test. */
     public static final Implementation QUORATE_BUILT = new Implementation("quorate", "built");
 
     public static final Implementation APACHE = apache("3.9.6");
@@ -21,10 +23,19 @@ public record Implementation(String name, String version) {
     public static final List<String> LIGHT_JVM =
             List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData");
 
-    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+    private static final Path RELEASE = Folders.repository().resolve("acceptance/target/release");
+ private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
 
     public static Implementation apache(String version) {
         return new Implementation("apache", version);
+    }
+
+    /** Installs what {@code mvn package} left. Letting the launcher build would replace jars that this JVM has open. */
+    public static void unpackRelease() throws IOException {
+        Path archive = Folders.repository().resolve("cli/target/quorate-" + Build.CURRENT.version() + ".tar.gz");
+        Folders.delete(RELEASE);
+        Child.output(new ProcessBuilder("tar", "-xzf", archive.toString(), "--strip-components=1")
+                .directory(Files.createDirectories(RELEASE).toFile()));
     }
 
     public boolean isQuorate() {
@@ -74,7 +85,7 @@ public record Implementation(String name, String version) {
     /** The process that runs the real launcher. */
     public ProcessBuilder launcher(List<String> jvmOptions, List<String> arguments) {
         List<String> command = new ArrayList<>(arguments);
-        command.add(0, Folders.repository().resolve("quorate").toString());
+        command.add(0, (equals(QUORATE_BUILT) ? RELEASE.resolve("bin") : Folders.repository()) + "/quorate");
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(name -> name.startsWith("QUORATE_"));

@@ -13,6 +13,9 @@ final class Burst {
         boolean accepts(long n, int error, WireReader body);
     }
 
+    private static final String DROPPED =
+            "A server drops a connection when it loses its leader, or when a request exceeds its jute.maxbuffer.";
+
     private final Fleet fleet;
     private final List<Session> sessions;
     private final long count;
@@ -81,8 +84,8 @@ final class Burst {
         public void replied(Session session, int error, long startNanos, WireReader body) {
             tally.succeeded(1, fleet.now() - startNanos);
             if (!judge.accepts(nextToAnswer, error, body)) {
-                done.completeExceptionally(CliException.failed(
-                        purpose + " failed at " + session.server() + ": " + Tally.errorName(error)));
+                CliException failure = CliException.failed(purpose + " failed at " + session.server() + ": " + Tally.errorName(error));
+                done.completeExceptionally(error == Session.CONNECTION_LOSS ? failure.advise(DROPPED) : failure);
             } else if (++answered == count) {
                 done.complete(true);
             }

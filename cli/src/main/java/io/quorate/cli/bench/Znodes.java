@@ -92,6 +92,7 @@ final class Znodes {
 
     void deleteAll() throws InterruptedException {
         fleet.execute(() -> sessions.forEach(session -> session.listen(Session.Listener.NONE)));
+        // The first sync waits out each session's writes, and the second shows them to the one that lists.
         sync(sessions);
         sync(sessions.subList(0, 1));
         delete(List.of(root));
