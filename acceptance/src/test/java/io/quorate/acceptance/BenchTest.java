@@ -118,7 +118,9 @@ class BenchTest {
     @Test
     void explainsAValueThatTheServerRefuses() {
         assertThatThrownBy(() -> bench("write --size 2000000 --connections 2 --in-flight 1", phase -> {}))
-                .isInstanceOfSatisfying(CliException.class, failure -> assertThat(failure.advice()).contains("jute.maxbuffer"));
+                .isInstanceOfSatisfying(
+                        CliException.class,
+                        failure -> assertThat(failure.advice()).contains("jute.maxbuffer"));
     }
 
     @Test

@@ -43,10 +43,13 @@ final class Transfer {
         long common = self.history.floor(Math.min(theirs, lastZxid));
         // Counter 0 is no transaction: it stands for all that the leader of that epoch began with.
         boolean isPrefix = common == theirs || (Zxid.counter(theirs) == 0 && common == self.history.floor(theirs));
+        // Apache cuts its log unsafely, so an image is better. But it keeps its log under an image, and after a
+        // restart would replay whatever lies beyond that.
+        boolean mayCut = learner.quorate() || theirs > lastZxid;
         if (common >= 0 && isPrefix) {
             mode = PacketType.DIFF;
-        } else if (common >= 0 && learner.quorate() && Zxid.epoch(common) == Zxid.epoch(theirs)) {
-            // Only within one epoch is the learner sure to hold the common zxid. Apache cuts its log unsafely.
+        } else if (common >= 0 && mayCut && Zxid.epoch(common) == Zxid.epoch(theirs)) {
+            // Only within one epoch is the learner sure to hold the common zxid.
             mode = PacketType.TRUNC;
         } else {
             mode = PacketType.SNAP;

@@ -1,10 +1,10 @@
 package io.quorate.acceptance.benchmark;
 
-import java.io.IOException;
-import io.quorate.acceptance.harness.Implementation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.harness.Harness;
+import io.quorate.acceptance.harness.Implementation;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

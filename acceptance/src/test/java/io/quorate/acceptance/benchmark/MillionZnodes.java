@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The rows on a tree of a million 100-byte znodes. Apache writes its files once, and every server starts on a copy. */
 final class MillionZnodes {
     private static final int SIZE = 1_000_000;
-    
+
     /** About four seconds of the load. Both servers obey this limit, where Quorate stretches snapCount for a large tree. */
     private static final int LOG_KIB_BETWEEN_SNAPSHOTS = 4096;
 
@@ -38,8 +38,9 @@ final class MillionZnodes {
     Scene threeVoters() {
         return new Scene(
                 stage -> {
-                    Ensemble ensemble =
-                            stage.plan(3).config("snapSizeLimitInKb", LOG_KIB_BETWEEN_SNAPSHOTS).build();
+                    Ensemble ensemble = stage.plan(3)
+                            .config("snapSizeLimitInKb", LOG_KIB_BETWEEN_SNAPSHOTS)
+                            .build();
                     for (Node node : ensemble.nodes()) {
                         install(stage.settings(), node);
                     }

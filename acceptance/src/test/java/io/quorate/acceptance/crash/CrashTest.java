@@ -1,6 +1,5 @@
 package io.quorate.acceptance.crash;
 
-import org.junit.jupiter.api.Tag;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
 import io.quorate.acceptance.harness.Writer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -35,8 +35,8 @@ class CrashTest {
     }
 
     @Test
-@Tag("faults")
-void aMinorityServesNothingUntilItIsAMajorityAgain() {
+    @Tag("faults")
+    void aMinorityServesNothingUntilItIsAMajorityAgain() {
         Ensemble ensemble = harness.ensemble(3, QUORATE).start();
         Node last = ensemble.leader();
         Writer writer = ensemble.writer().awaitWrites(20);
@@ -51,8 +51,8 @@ void aMinorityServesNothingUntilItIsAMajorityAgain() {
     }
 
     @Test
-@Tag("faults")
-void killingAStandaloneServerLosesNothing() {
+    @Tag("faults")
+    void killingAStandaloneServerLosesNothing() {
         Ensemble ensemble = harness.ensemble(QUORATE).config("snapCount", 100).start();
         Writer writer = ensemble.writer().awaitWrites(150);
 

@@ -1,6 +1,5 @@
 package io.quorate.acceptance.crash;
 
-import org.junit.jupiter.api.Tag;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -49,8 +49,8 @@ class LostStateTest {
     }
 
     @Test
-@Tag("faults")
-void aStandaloneServerKeepsItsDataWhenTwoEmptyNodesStartFirst() throws Exception {
+    @Tag("faults")
+    void aStandaloneServerKeepsItsDataWhenTwoEmptyNodesStartFirst() throws Exception {
         Ensemble ensemble = standaloneGrownToThree();
         Node original = ensemble.node(1);
         ensemble.others(original).forEach(Node::start);
@@ -64,8 +64,8 @@ void aStandaloneServerKeepsItsDataWhenTwoEmptyNodesStartFirst() throws Exception
     }
 
     @Test
-@Tag("faults")
-void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
+    @Tag("faults")
+    void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
         Ensemble ensemble = standaloneGrownToThree();
         Node original = ensemble.node(1).start();
         Patience.await("the first node to be up")
@@ -83,8 +83,8 @@ void aStandaloneServerSharesItsDataWhenItStartsFirst() throws Exception {
     }
 
     @Test
-@Tag("faults")
-void aNodeWithADamagedLogSetsItAsideAndResynchronises() throws Exception {
+    @Tag("faults")
+    void aNodeWithADamagedLogSetsItAsideAndResynchronises() throws Exception {
         Ensemble ensemble = harness.ensemble(3, QUORATE).start();
         Node damaged = ensemble.followers().get(0);
         Clients.create(damaged.client(), "/precious", "undamaged");

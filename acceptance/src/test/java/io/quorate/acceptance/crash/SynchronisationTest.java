@@ -38,8 +38,8 @@ class SynchronisationTest {
     final Harness harness = new Harness();
 
     @Test
-@Tag("faults")
-void amongQuorateNodes() throws Exception {
+    @Tag("faults")
+    void amongQuorateNodes() throws Exception {
         rejoinInEveryWay(QUORATE, QUORATE);
     }
 
@@ -49,8 +49,8 @@ void amongQuorateNodes() throws Exception {
     }
 
     @Test
-@Tag("faults")
-void apacheLeadsAndThenFollowsQuorate() throws Exception {
+    @Tag("faults")
+    void apacheLeadsAndThenFollowsQuorate() throws Exception {
         rejoinInEveryWay(QUORATE, APACHE);
     }
 
@@ -78,8 +78,7 @@ void apacheLeadsAndThenFollowsQuorate() throws Exception {
         logAnOrphanAndDie(ensemble, node);
         ensemble.others(node).forEach(Node::start);
         ensemble.awaitServing();
-        // Quorate does not trust an Apache learner to cut its log.
-        rejoin(node, subject.isQuorate() ? Sync.TRUNC : Sync.SNAP);
+        rejoin(node, Sync.TRUNC);
         assertThat(node.client().exists("/orphan", false)).isNull();
 
         Writer writer = ensemble.writer(ensemble.others(node)).awaitWrites(10);

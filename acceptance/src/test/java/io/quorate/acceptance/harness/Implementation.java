@@ -1,8 +1,8 @@
 package io.quorate.acceptance.harness;
 
-import java.io.IOException;
 import io.quorate.server.Build;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public record Implementation(String name, String version) {
             List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData");
 
     private static final Path RELEASE = Folders.repository().resolve("acceptance/target/release");
- private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
 
     public static Implementation apache(String version) {
         return new Implementation("apache", version);

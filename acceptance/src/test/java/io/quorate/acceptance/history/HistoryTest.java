@@ -26,8 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Client histories under faults. {@code -Dhistory.seed} and {@code -Dhistory.rounds} vary and lengthen a run. */
 class HistoryTest {
-    private static final Set<Fault> SIGNALS =
-            EnumSet.of(Fault.KILL_LEADER, Fault.PAUSE_LEADER, Fault.TRANSFER_LEADER);
+    private static final Set<Fault> SIGNALS = EnumSet.of(Fault.KILL_LEADER, Fault.PAUSE_LEADER, Fault.TRANSFER_LEADER);
     private static final Set<Fault> ALL = EnumSet.allOf(Fault.class);
 
     /** Apache cannot be asked to hand over, and promises no progress while a partition is partial. */
@@ -48,8 +47,8 @@ class HistoryTest {
     }
 
     @Test
-@Tag("faults")
-void signalsInAMixedEnsemble() {
+    @Tag("faults")
+    void signalsInAMixedEnsemble() {
         endure(
                 harness.ensemble(QUORATE, APACHE, QUORATE),
                 EnumSet.of(Fault.KILL_LEADER, Fault.PAUSE_LEADER, Fault.STOP_LEADER));
@@ -94,8 +93,8 @@ void signalsInAMixedEnsemble() {
     }
 
     @Test
-@Tag("faults")
-void clientsOfOtherNodesKeepTheirConnectionsThroughLeaderChanges() {
+    @Tag("faults")
+    void clientsOfOtherNodesKeepTheirConnectionsThroughLeaderChanges() {
         // A long syncLimit, so that a busy machine causes no leader change of its own.
         begin(harness.ensemble(3, QUORATE).config("tickTime", 2000).start());
         for (Fault fault : List.of(Fault.TRANSFER_LEADER, Fault.STOP_LEADER, Fault.KILL_LEADER)) {

@@ -84,7 +84,8 @@ final class Burst {
         public void replied(Session session, int error, long startNanos, WireReader body) {
             tally.succeeded(1, fleet.now() - startNanos);
             if (!judge.accepts(nextToAnswer, error, body)) {
-                CliException failure = CliException.failed(purpose + " failed at " + session.server() + ": " + Tally.errorName(error));
+                CliException failure =
+                        CliException.failed(purpose + " failed at " + session.server() + ": " + Tally.errorName(error));
                 done.completeExceptionally(error == Session.CONNECTION_LOSS ? failure.advise(DROPPED) : failure);
             } else if (++answered == count) {
                 done.complete(true);
