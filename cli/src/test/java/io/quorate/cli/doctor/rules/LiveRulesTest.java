@@ -41,6 +41,7 @@ class LiveRulesTest {
     private Vitals vitals = Vitals.UNKNOWN;
     private long zxid = Zxid.of(1, 5);
     private Long maintenance;
+    private boolean recordingsArrive = true;
 
     private Diagnosis diagnose() {
         History history = new History(History.Source.RECORDER, new Span(0, NOW), List.of());
@@ -53,7 +54,7 @@ class LiveRulesTest {
                             "",
                             1L,
                             zxid,
-                            true,
+                            state.answered(),
                             id == 1 ? vitals : Vitals.UNKNOWN,
                             id == 1 ? clients : List.of(),
                             Map.of());
@@ -62,7 +63,7 @@ class LiveRulesTest {
                             id,
                             settings,
                             members,
-                            state.answered() ? history : History.NONE,
+                            state.answered() && recordingsArrive ? history : History.NONE,
                             id == 1 ? events : List.of(),
                             id == 1 ? samples : List.of(),
                             0,
@@ -85,6 +86,14 @@ class LiveRulesTest {
     @Test
     void aSoundClusterHasNoFinding() {
         assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void missingRecordingsAreNoCleanBillOfHealth() {
+        recordingsArrive = false;
+
+        assertThat(findings()).contains("warning unknown@1");
+        assertThat(diagnose().verdict()).contains("too thin");
     }
 
     @Test
