@@ -36,6 +36,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Two brokers in ZooKeeper mode. */
 @Tag("ecosystem")
 class KafkaTest {
+    static {
+        System.setProperty("org.slf4j.simpleLogger.log.org.apache.kafka", "warn");
+    }
+
     @RegisterExtension
     final Harness harness = new Harness();
 
