@@ -34,7 +34,7 @@ public final class Primary {
     private final NodeWrites writes;
     private final SessionCloser closer;
 
-    public Primary(DataTree tree, PrimarySettings settings, long serverId, long nowMillis, Reconfigurer reconfigurer) {
+    public Primary(DataTree tree, PrimarySettings settings, long nowMillis, Reconfigurer reconfigurer) {
         this.tree = tree;
         this.settings = settings;
         this.reconfigurer = reconfigurer;

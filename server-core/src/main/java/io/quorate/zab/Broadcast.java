@@ -40,7 +40,7 @@ final class Broadcast implements Upstream {
             advance();
         });
         reconfigurations = new Reconfigurations(self, feeds);
-        primary = new Primary(history.tree(), self.settings.primary(), self.id, self.now(), reconfigurations);
+        primary = new Primary(history.tree(), self.settings.primary(), self.now(), reconfigurations);
         durable = history.lastLogged();
         nextZxid = 1 + (self.settings.standalone() ? durable : Zxid.of(self.credentials.currentEpoch(), 0));
     }

@@ -139,7 +139,7 @@ final class Rig implements Loop, Upstream, ClientListener {
                 1000,
                 100,
                 0);
-        primary = new Primary(tree, rules, 3, now, new NoReconfig());
+        primary = new Primary(tree, rules, now, new NoReconfig());
         resume(true);
     }
 

@@ -44,7 +44,7 @@ public final class Standalone implements Reconfigurer {
     public Standalone(DataTree tree, PrimarySettings settings) {
         this.tree = tree;
         this.zxid = tree.lastZxid();
-        this.primary = new Primary(tree, settings, 1, nowMillis, this);
+        this.primary = new Primary(tree, settings, nowMillis, this);
     }
 
     /** Prepares a write and leaves it in flight. */
