@@ -12,6 +12,7 @@ import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Node;
+import io.quorate.acceptance.harness.Patience;
 import io.quorate.acceptance.harness.Writer;
 import io.quorate.agent.api.DataApi;
 import io.quorate.wire.Zxid;
@@ -134,7 +135,9 @@ class BackupTest {
         cli.run("recover").assertExit(3);
         ensemble.awaitSameZxid();
         ensemble.killAll();
-        ensemble.node(2).start().awaitLog("LOOKING");
+        ensemble.node(2).start();
+        Patience.await("node 2 to answer")
+                .until(() -> ensemble.node(2).ask("ruok").equals("imok"));
         assertThat(cli.run("recover", "--json")
                         .assertExit(1)
                         .json()

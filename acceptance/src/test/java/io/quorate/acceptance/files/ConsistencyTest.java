@@ -9,6 +9,7 @@ import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Node;
+import io.quorate.acceptance.harness.Writer;
 import io.quorate.storage.DataFile;
 import io.quorate.storage.Layout;
 import io.quorate.storage.LocalDisk;
@@ -19,25 +20,32 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.Adler32;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("faults")
 class ConsistencyTest {
     @RegisterExtension
     final Harness harness = new Harness();
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aPlantedDifferenceIsNamedAmidWrites(boolean apache) throws Exception {
-        Ensemble ensemble = harness.ensemble(3, apache ? Implementation.APACHE : Implementation.QUORATE)
-                .start();
+    @Test
+    void throughAgents() throws Exception {
+        writesAreNoDifferenceAndAPlantedOneIsNamed(Implementation.QUORATE);
+    }
+
+    @Test
+    void throughClientPorts() throws Exception {
+        writesAreNoDifferenceAndAPlantedOneIsNamed(Implementation.APACHE);
+    }
+
+    private void writesAreNoDifferenceAndAPlantedOneIsNamed(Implementation implementation) throws Exception {
+        Ensemble ensemble = harness.ensemble(3, implementation).start();
         Node victim = ensemble.followers().get(0);
         Clients.create(victim.client(), "/setting", "right");
         ensemble.awaitSameZxid();
-        ensemble.writer(ensemble.others(victim)).awaitWrites(20);
+        Writer writer = ensemble.writer(ensemble.others(victim)).awaitWrites(20);
         ensemble.cli().run("consistency").assertExit(0);
+        writer.stop();
 
         victim.kill();
         assertThat(ensemble.cli().run("consistency").assertExit(1).out())
