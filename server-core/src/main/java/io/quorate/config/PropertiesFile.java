@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PropertiesFile(Path path, List<Line> lines, boolean byteOrderMark) {
     private static final int MAX_BYTES = 1 << 20;
+    private static final Pattern NO_SETTING = Pattern.compile("(?s)[ \\t\\f]*+(\\\\|[#!].*)?");
     private static final String BYTE_ORDER_MARK = new String("\ufeff".getBytes(UTF_8), ISO_8859_1);
 
     /**
@@ -56,8 +58,7 @@ public record PropertiesFile(Path path, List<Line> lines, boolean byteOrderMark)
         int next = 0;
         while (next < physical.size()) {
             int first = next++;
-            String start = physical.get(first).stripLeading();
-            if (start.isEmpty() || start.startsWith("#") || start.startsWith("!")) {
+            if (NO_SETTING.matcher(physical.get(first)).matches()) {
                 lines.add(new Line(next, physical.get(first), null, ""));
                 continue;
             }
