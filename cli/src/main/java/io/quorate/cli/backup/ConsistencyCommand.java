@@ -79,7 +79,7 @@ public final class ConsistencyCommand implements Command {
         try {
             for (NodeReport node : serving) {
                 sessions.add(ClientSession.open(
-                        cluster.target().with(Map.of(Setting.SERVER, String.valueOf(node.address())))));
+                        cluster.target().with(Map.of(Setting.SERVER, String.valueOf(node.address()))), true));
             }
             List<ZooKeeper> clients =
                     sessions.stream().<ZooKeeper>map(ClientSession::client).toList();
