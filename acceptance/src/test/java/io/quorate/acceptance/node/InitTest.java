@@ -27,9 +27,9 @@ class InitTest {
     @Test
     void aClusterOnOneHostServesOverTlsLinks() {
         List<String> init = new ArrayList<>(List.of("init", "localhost,localhost", "--in-place", "--out", "a folder"));
+        // Each starts a reserved block, so the port after it, which the second node takes, is free too.
         for (String port : List.of("client", "quorum", "election", "agent")) {
             init.addAll(List.of("--" + port + "-port", Integer.toString(harness.freePort())));
-            harness.freePort();
         }
         init.add("--yes");
         cli.run(init.toArray(String[]::new)).assertExit(0);

@@ -21,7 +21,7 @@ class LauncherTest {
     void aRestartOrderBringsANewJvmAndSigtermEndsWithZero() {
         ProcessHandle first = node.start().awaitServing().jvm();
         Patience.await("the node to be ready").until(() -> !node.ask("qrte").isEmpty());
-        ensemble.cli().run("restart", "1", "--accept-downtime", "--yes").assertExit(0);
+        ensemble.cli().run("restart", "0", "--accept-downtime", "--yes").assertExit(0);
         assertThat(first.isAlive()).isFalse();
         assertThat(node.process().children()).hasSize(1);
         assertThat(node.stop()).isZero();
