@@ -12,7 +12,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,11 +91,6 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
         } catch (RejectedExecutionException e) {
             LOG.debug("A task came after the loop had ended", e);
         }
-    }
-
-    /** Asks the loop a question, from any thread. An exception fails the answer, and does not end the loop. */
-    public <T> CompletableFuture<T> ask(Supplier<T> question) {
-        return CompletableFuture.supplyAsync(question, this);
     }
 
     /** Ends the loop for a reason found on any thread. */

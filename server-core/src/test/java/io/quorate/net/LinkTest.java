@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -124,7 +125,7 @@ class LinkTest {
             socket.shutdownOutput();
             Link link = echo.link.get(20, SECONDS);
             for (int turn = 0; turn < 5; turn++) {
-                assertThat(loop.ask(echo.frames::get).join()).isZero();
+                assertThat(ask(echo.frames::get).join()).isZero();
             }
             assertThat(echo.closed).isNotDone();
             loop.execute(link::resumeInput);
@@ -139,12 +140,12 @@ class LinkTest {
         int size = 32 << 20;
         try (Socket socket = connect(listen(PLAIN, echo))) {
             Link link = echo.link.get(20, SECONDS);
-            loop.ask(() -> link.out().reserve(size)).join();
-            assertThat(loop.ask(link::backlogBytes).join()).isBetween(1L, (long) size);
+            ask(() -> link.out().reserve(size)).join();
+            assertThat(ask(link::backlogBytes).join()).isBetween(1L, (long) size);
             assertThat(echo.drains).hasValue(0);
             socket.getInputStream().skipNBytes(size);
             await().until(() -> echo.drains.get() == 1);
-            assertThat(loop.ask(link::backlogBytes).join()).isZero();
+            assertThat(ask(link::backlogBytes).join()).isZero();
         }
     }
 
@@ -154,7 +155,7 @@ class LinkTest {
         int size = 8 << 20;
         try (Socket socket = connect(listen(PLAIN, echo))) {
             Link link = echo.link.get(20, SECONDS);
-            loop.ask(() -> {
+            ask(() -> {
                         link.pauseInput();
                         link.out().reserve(size);
                         link.close();
@@ -203,7 +204,7 @@ class LinkTest {
         try (Socket socket = connect(listen(waiting, echo))) {
             socket.getOutputStream().write(frame("early"));
             Runnable finish = ready.get(20, SECONDS);
-            assertThat(loop.ask(handlersSupplied::get).join()).isZero();
+            assertThat(ask(handlersSupplied::get).join()).isZero();
             loop.execute(finish);
             assertThat(new DataInputStream(socket.getInputStream()).readInt()).isEqualTo(5);
         }
@@ -234,14 +235,14 @@ class LinkTest {
                     .hasCauseInstanceOf(BindException.class)
                     .hasMessageContaining("already in use");
         }
-        await().until(() -> loop.ask(listener::trouble).join() == null);
+        await().until(() -> ask(listener::trouble).join() == null);
     }
 
     @Test
     void anOwnNameThatDoesNotResolveIsNoFailure() throws Exception {
         Listener listener = listener(new Endpoint(UNRESOLVABLE, 1), PLAIN, new Echo());
         listener.firstAttempt().get(20, SECONDS);
-        assertThat(loop.ask(listener::trouble).join()).startsWith("unresolved");
+        assertThat(ask(listener::trouble).join()).startsWith("unresolved");
     }
 
     @Test
@@ -253,6 +254,10 @@ class LinkTest {
             loop.after(30, () -> loop.atTurnEnd(() -> waited.complete(loop.nowMillis() - start)));
         });
         assertThat(waited.get(20, SECONDS)).isGreaterThanOrEqualTo(30);
+    }
+
+    private <T> CompletableFuture<T> ask(Supplier<T> question) {
+        return CompletableFuture.supplyAsync(question, loop);
     }
 
     private Echo dial(InetSocketAddress... addresses) {
@@ -271,7 +276,7 @@ class LinkTest {
     }
 
     private Listener listener(Endpoint endpoint, LinkOptions options, LinkHandler handler) {
-        return loop.ask(() -> new Listener(loop, endpoint, -1, options, () -> {
+        return ask(() -> new Listener(loop, endpoint, -1, options, () -> {
                     handlersSupplied.incrementAndGet();
                     return handler;
                 }))
