@@ -63,7 +63,7 @@ class ProbeFaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"3.4.14", "3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6"})
+    @ValueSource(strings = {"3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6"})
     void apacheAnswersAndCanStillElectAfterwards(String version) {
         Ensemble ensemble = harness.ensemble(3, Implementation.apache(version)).start();
         Node leader = ensemble.leader();

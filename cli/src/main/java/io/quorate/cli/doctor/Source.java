@@ -2,6 +2,8 @@ package io.quorate.cli.doctor;
 
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.live.LiveEvidence;
 import io.quorate.cli.doctor.logs.LogFolders;
@@ -36,11 +38,13 @@ public final class Source {
         Duration back = since != null && since.compareTo(LONGEST_PERIOD) > 0 ? LONGEST_PERIOD : since;
         if (from == null) {
             Cluster cluster = Cluster.of(invocation);
-            return LiveEvidence.gather(
-                    cluster,
-                    thorough ? cluster.observe() : cluster.observeMembers(),
-                    back == null ? LIVE_PERIOD : back,
-                    thorough);
+            ClusterView view = thorough ? cluster.observe() : cluster.observeMembers();
+            if (view.nodes().isEmpty() && view.outsiders().stream().anyMatch(NodeReport::serving)) {
+                throw CliException.failed(
+                                "the cluster serves, but does not say who its members are, as Apache 3.4 cannot")
+                        .advise("Copy each node's logs and zoo.cfg into a folder of its own, and use --from.");
+            }
+            return LiveEvidence.gather(cluster, view, back == null ? LIVE_PERIOD : back, thorough);
         }
         if (!Files.exists(from)) {
             throw CliException.usage("--from: " + from + " does not exist");
