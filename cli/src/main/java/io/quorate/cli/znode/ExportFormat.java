@@ -82,8 +82,12 @@ final class ExportFormat {
         private int line;
 
         Reader(InputStream in, String name) throws IOException {
-            this.json = JSON.createParser(in);
             this.name = name;
+            try {
+                this.json = JSON.createParser(in);
+            } catch (CharConversionException e) {
+                throw CliException.usage(name + ":1: not a text file; if it is compressed, unpack it");
+            }
         }
 
         /** Null at the end of the file. */
