@@ -50,6 +50,9 @@ final class Attempt implements LinkHandler {
     private final ProbeTarget target;
     private final long callerId;
     private final long timeoutTicks;
+    /** TLS and SASL add round trips and work, so they get twice the time, and slow connecting shows no loss. */
+    private final boolean secured;
+
     private @Nullable Link link;
     private ProbeLink.@Nullable Vote vote;
     private @Nullable String impostor;
@@ -59,12 +62,13 @@ final class Attempt implements LinkHandler {
     private long askedNanos;
     private double rttMillis;
 
-    Attempt(Loop loop, Port port, ProbeTarget target, long callerId, long timeoutMillis) {
+    Attempt(Loop loop, Port port, ProbeTarget target, long callerId, long timeoutMillis, boolean secured) {
+        this.secured = secured;
         this.loop = loop;
         this.port = port;
         this.target = target;
         this.callerId = callerId;
-        this.timeoutTicks = timeoutMillis / TICK_MILLIS;
+        this.timeoutTicks = timeoutMillis * (secured ? 2 : 1) / TICK_MILLIS;
     }
 
     void tick() {
@@ -105,6 +109,10 @@ final class Attempt implements LinkHandler {
 
     @Override
     public int received(byte[] bytes, int from, int to) {
+        if (from == to) {
+            // A handshake may pass on an empty buffer.
+            return to;
+        }
         stopWatch();
         if (to - from >= 2 && bytes[from] == TLS_ALERT && bytes[from + 1] == TLS_MAJOR_VERSION) {
             end(Outcome.TLS_FAILED, "the port wants TLS");
@@ -206,7 +214,7 @@ final class Attempt implements LinkHandler {
     }
 
     private void end(Outcome outcome, String detail) {
-        result.complete(new Result(outcome, detail, rttMillis, openedTick >= SECOND_SYN_TICKS, vote));
+        result.complete(new Result(outcome, detail, rttMillis, !secured && openedTick >= SECOND_SYN_TICKS, vote));
         if (link != null) {
             link.close();
             link = null;

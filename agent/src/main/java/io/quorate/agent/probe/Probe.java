@@ -64,9 +64,11 @@ public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOpt
     private Pending start(NetLoop loop, ProbeTarget target, Port port, List<Endpoint> addresses, long firstCaller) {
         Dialer dialer = new NetDialer(loop, port == Port.CLIENT ? protocol -> PLAIN : peerOptions, LAST_RESORT_MILLIS);
         Protocol protocol = port == Port.ELECTION ? Protocol.ELECTION : Protocol.QUORUM;
+        boolean secured =
+                port != Port.CLIENT && !peerOptions.apply(protocol).handshake().equals(Handshake.NONE);
         List<Attempt> attempts = new ArrayList<>();
         for (int i = 0; i < (target.quorate() || port == Port.CLIENT ? order.count() : 1); i++) {
-            Attempt attempt = new Attempt(loop, port, target, firstCaller + i, order.timeoutMillis());
+            Attempt attempt = new Attempt(loop, port, target, firstCaller + i, order.timeoutMillis(), secured);
             long delay = i * STAGGER_MILLIS;
             attempts.add(attempt);
             loop.execute(() -> loop.after(delay, () -> {
