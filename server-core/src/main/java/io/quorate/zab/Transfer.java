@@ -22,6 +22,7 @@ final class Transfer {
     private final Self self;
     private final Link link;
     private final LearnerInfo learner;
+    private final boolean apacheRunsAhead;
     private final int mode;
     private final long base;
     private final long lastZxid;
@@ -44,16 +45,10 @@ final class Transfer {
         // Counter 0 is no transaction: it stands for all that the leader of that epoch began with.
         boolean isPrefix = common == theirs || (Zxid.counter(theirs) == 0 && common == self.history.floor(theirs));
         // Apache cuts its log unsafely, so an image is better. But it keeps its log under an image, and after a
-        // restart would replay whatever lies beyond that.
-        boolean mayCut = learner.quorate() || theirs > lastZxid;
-        if (common >= 0 && isPrefix) {
-            mode = PacketType.DIFF;
-        } else if (common >= 0 && mayCut && Zxid.epoch(common) == Zxid.epoch(theirs)) {
-            // Only within one epoch is the learner sure to hold the common zxid.
-            mode = PacketType.TRUNC;
-        } else {
-            mode = PacketType.SNAP;
-        }
+        // restart would replay whatever lies beyond that. It can cut only to a zxid that names a transaction.
+        apacheRunsAhead = !learner.quorate() && theirs > lastZxid;
+        boolean mayCut = learner.quorate() || (apacheRunsAhead && Zxid.counter(common) != 0);
+        mode = common >= 0 && isPrefix ? PacketType.DIFF : common >= 0 && mayCut ? PacketType.TRUNC : PacketType.SNAP;
         base = mode == PacketType.SNAP ? self.history.applied() : common;
     }
 
@@ -66,6 +61,10 @@ final class Transfer {
         startedAt = self.now();
         self.report(Kind.SYNC_STARTED, learner.id(), name(mode));
         long zxid = mode == PacketType.DIFF ? lastZxid : base;
+        if (mode == PacketType.SNAP && apacheRunsAhead && Zxid.epoch(lastZxid) < self.credentials.currentEpoch()) {
+            // Named as an Apache leader would name it, the image lies above all that the learner has logged.
+            zxid = Zxid.of(self.credentials.currentEpoch(), 0);
+        }
         if (learner.quorate()) {
             // NEWLEADER may carry a pending membership, which means little without the one that it changes.
             Packet.write(link.out(), mode, zxid, self.roster.activeText().getBytes(UTF_8));
