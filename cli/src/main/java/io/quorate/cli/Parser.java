@@ -6,7 +6,6 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
-import io.quorate.cli.znode.ZkCliSpellings;
 import io.quorate.server.Build;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import io.quorate.cli.Invocation;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.report.Bundle;
+import io.quorate.cli.doctor.report.Notes;
 import io.quorate.cli.doctor.rules.Diagnosis;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Page;

@@ -4,6 +4,7 @@ import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.doctor.report.Notes;
 import io.quorate.cli.doctor.rules.Diagnosis;
 import io.quorate.cli.doctor.rules.Finding;
 import io.quorate.cli.output.ExitCode;

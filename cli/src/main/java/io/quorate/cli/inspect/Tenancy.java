@@ -1,5 +1,6 @@
 package io.quorate.cli.inspect;
 
+import io.quorate.cli.context.Launch;
 import io.quorate.cli.output.CliException;
 import io.quorate.storage.DirectoryInUseException;
 import io.quorate.storage.Layout;
@@ -105,8 +106,7 @@ public final class Tenancy implements Closeable {
         try (lock) {
             for (Path root : layout.roots()) {
                 UserPrincipal owner = Files.getOwner(root);
-                if ("root".equals(System.getProperty("user.name"))
-                        && !owner.getName().equals("root")) {
+                if (Launch.byRoot() && !owner.getName().equals("root")) {
                     handOver(root, owner);
                 }
             }

@@ -1,5 +1,6 @@
 package io.quorate.cli.local;
 
+import io.quorate.cli.context.Launch;
 import io.quorate.cli.output.CliException;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
@@ -54,7 +55,7 @@ record LocalNode(Path folder, Member member, int agentPort) {
     }
 
     void start(Map<String, String> environment) throws IOException {
-        String launcher = System.getProperty("quorate.launcher");
+        String launcher = Launch.launcher();
         if (launcher == null) {
             throw CliException.usage("local nodes need the quorate launcher, which did not start this process");
         }

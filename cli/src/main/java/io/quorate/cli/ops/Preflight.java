@@ -58,7 +58,7 @@ final class Preflight {
             }
         }
         if (!unseen.isEmpty()) {
-            remarks.add("disks and files were not checked on " + Gate.named(unseen)
+            remarks.add("disks and files were not checked on " + Text.nodes(unseen)
                     + ", for want of an agent. On each host: quorate inspect verify DATA_DIR");
         }
         return remarks;

@@ -175,7 +175,7 @@ final class Rollout {
         } catch (CliException second) {
             return cause.advise(advice + "The rollback failed too: " + second.getMessage());
         }
-        return cause.advise(advice + "Rolled back: " + Gate.named(touched.keySet()) + ".");
+        return cause.advise(advice + "Rolled back: " + Text.nodes(touched.keySet()) + ".");
     }
 
     private static String software(NodeReport node) {

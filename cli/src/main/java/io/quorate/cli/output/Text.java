@@ -94,4 +94,9 @@ public final class Text {
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
+
+    /** {@code node 1}, or {@code nodes 1, 2}. */
+    public static String nodes(Collection<Long> ids) {
+        return (ids.size() == 1 ? "node " : "nodes ") + list(ids);
+    }
 }

@@ -3,7 +3,6 @@ package io.quorate.cli.plan;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
-import io.quorate.cli.doctor.live.ElectionPorts;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
@@ -41,7 +40,7 @@ public final class Gate {
 
         public void enforce() {
             if (!safe) {
-                throw new CliException(ExitCode.REFUSED, "cannot stop " + named(nodes) + ": " + reason, advice);
+                throw new CliException(ExitCode.REFUSED, "cannot stop " + Text.nodes(nodes) + ": " + reason, advice);
             }
         }
 
@@ -127,7 +126,7 @@ public final class Gate {
 
     private static Verdict judgeDowntime(ClusterView view, Collection<Long> ids, boolean accepted) {
         String reason = "a cluster of " + Text.count(view.membership().voters().size(), "voter")
-                + " has no quorum without " + named(ids);
+                + " has no quorum without " + Text.nodes(ids);
         if (ids.size() > 1) {
             return Verdict.refusal(ids, reason, null);
         }
@@ -158,10 +157,5 @@ public final class Gate {
             troubles.add("a change of members is pending");
         }
         return troubles.isEmpty() ? "" : " (" + String.join("; ", troubles) + ")";
-    }
-
-    /** {@code node 1}, or {@code nodes 1, 2}. */
-    public static String named(Collection<Long> ids) {
-        return (ids.size() == 1 ? "node " : "nodes ") + Text.list(ids);
     }
 }

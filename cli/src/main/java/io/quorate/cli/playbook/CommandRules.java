@@ -2,9 +2,9 @@ package io.quorate.cli.playbook;
 
 import io.quorate.cli.Commands;
 import io.quorate.cli.Parser;
+import io.quorate.cli.ZkCliSpellings;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.output.CliException;
-import io.quorate.cli.znode.ZkCliSpellings;
 import io.quorate.cli.znode.ZnodePaths;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package io.quorate.cli.playbook;
 
+import io.quorate.cli.context.Launch;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Text;
 import java.io.ByteArrayInputStream;
@@ -25,7 +26,7 @@ public final class Library {
     private final Map<String, Path> files = new TreeMap<>();
 
     public Library(Path home) throws IOException {
-        String installation = System.getProperty("quorate.root");
+        String installation = Launch.installation();
         if (installation != null) {
             add(Path.of(installation, "playbooks"));
         }

@@ -1,7 +1,7 @@
 package io.quorate.cli.playbook;
 
+import io.quorate.cli.Words;
 import io.quorate.cli.output.CliException;
-import io.quorate.cli.shell.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

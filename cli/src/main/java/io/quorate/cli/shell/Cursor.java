@@ -1,7 +1,7 @@
 package io.quorate.cli.shell;
 
+import io.quorate.cli.ZkCliSpellings;
 import io.quorate.cli.completion.CommandTree;
-import io.quorate.cli.znode.ZkCliSpellings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

@@ -2,6 +2,7 @@ package io.quorate.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.quorate.cli.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

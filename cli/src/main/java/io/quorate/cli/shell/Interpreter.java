@@ -7,6 +7,7 @@ import io.quorate.cli.Failures;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.Options;
 import io.quorate.cli.Parser;
+import io.quorate.cli.Words;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ClosedPipeException;

@@ -1,5 +1,6 @@
 package io.quorate.cli.shell;
 
+import io.quorate.cli.Words;
 import io.quorate.cli.output.Text;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultHighlighter;

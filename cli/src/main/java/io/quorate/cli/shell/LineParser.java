@@ -1,5 +1,6 @@
 package io.quorate.cli.shell;
 
+import io.quorate.cli.Words;
 import java.util.ArrayList;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.quorate.cli.Parser;
-import io.quorate.cli.shell.Words;
+import io.quorate.cli.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -3,6 +3,7 @@ package io.quorate.cli.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.cli.Parser;
+import io.quorate.cli.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Events and probes in words, the same in a finding, a timeline and a report. */
@@ -35,10 +34,6 @@ public final class Wording {
 
     public static String node(@Nullable Long id) {
         return id == null ? "a peer" : "node " + id;
-    }
-
-    public static String nodes(Collection<Long> ids) {
-        return (ids.size() == 1 ? "node " : "nodes ") + Text.list(ids);
     }
 
     public static String times(long count) {

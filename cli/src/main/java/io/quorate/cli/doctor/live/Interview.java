@@ -5,6 +5,7 @@ import io.quorate.agent.recorder.ClientGroup;
 import io.quorate.agent.recorder.Recording;
 import io.quorate.agent.recorder.Vitals;
 import io.quorate.cli.cluster.AgentClient;
+import io.quorate.cli.cluster.Asked;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.doctor.evidence.History;

@@ -1,13 +1,15 @@
 package io.quorate.cli.doctor.live;
 
 import io.quorate.agent.probe.ProbeReport;
+import io.quorate.cli.cluster.Asked;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.Matrix;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.NodeEvidence;
 import io.quorate.cli.doctor.evidence.Recorded;
-import io.quorate.cli.doctor.evidence.Wording;
+import io.quorate.cli.output.Text;
 import io.quorate.cli.plan.ClusterLock;
 import io.quorate.cli.plan.Stop;
 import java.io.IOException;
@@ -48,12 +50,12 @@ public final class LiveEvidence {
                 .map(NodeReport::id)
                 .toList();
         if (!unrecorded.isEmpty()) {
-            unseen.add("the past of " + Wording.nodes(unrecorded)
+            unseen.add("the past of " + Text.nodes(unrecorded)
                     + " (elections, pauses, lost links, disk space), for want of a"
                     + " flight recorder: copy the server logs, GC logs and zoo.cfg, and use --from");
         }
         if (!unrecorded.isEmpty() && thorough) {
-            unseen.add("the certificates and purging of " + Wording.nodes(unrecorded)
+            unseen.add("the certificates and purging of " + Text.nodes(unrecorded)
                     + ", and forceSync without --admin-port");
         }
         unseen.addAll(matrix.unseen());

@@ -2,7 +2,6 @@ package io.quorate.cli.doctor.report;
 
 import io.quorate.agent.recorder.Event;
 import io.quorate.agent.recorder.EventKind;
-import io.quorate.cli.doctor.Notes;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.rules.Timeline;

@@ -8,6 +8,7 @@ import io.quorate.cli.doctor.evidence.Span;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.rules.Finding.Severity;
 import io.quorate.cli.doctor.rules.Scene.Seen;
+import io.quorate.cli.output.Text;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -147,7 +148,7 @@ final class Absences {
         List<Span> idle = idlePeriods(node);
         Span since = idle.isEmpty() ? scene.window : idle.get(idle.size() - 1);
         if (!scene.isQuorum(running)) {
-            String summary = "there is no quorum: of the voters only " + Wording.nodes(running) + " can be reached";
+            String summary = "there is no quorum: of the voters only " + Text.nodes(running) + " can be reached";
             found.add(scene.standing(Cause.NO_QUORUM, null, Severity.CRITICAL, summary, lines));
         } else if (root(known, since) == null) {
             // An election or a sync that has only just begun is no fault.
@@ -205,7 +206,7 @@ final class Absences {
         if (complete && !scene.isQuorum(running)) {
             if (!ragged) {
                 String summary =
-                        "too many voters were down at once, leaving " + Wording.nodes(running) + " without a quorum";
+                        "too many voters were down at once, leaving " + Text.nodes(running) + " without a quorum";
                 found.add(new Suspicion(Cause.NO_QUORUM, null, Severity.CRITICAL, idle, 1, summary, lines));
             }
         } else if (idle.millis() >= MIN_STUCK_MILLIS && neverAnswered(node, idle)) {

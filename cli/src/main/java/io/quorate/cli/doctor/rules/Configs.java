@@ -2,7 +2,6 @@ package io.quorate.cli.doctor.rules;
 
 import io.quorate.agent.recorder.EventKind;
 import io.quorate.cli.doctor.evidence.Present;
-import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.rules.Finding.Severity;
 import io.quorate.cli.doctor.rules.Scene.Seen;
 import io.quorate.cli.output.Text;
@@ -105,7 +104,7 @@ final class Configs {
                 ? camps.get(0).get(0)
                 : null;
         List<String> lines = new ArrayList<>();
-        holders.forEach((own, ids) -> lines.add(what + " on " + Wording.nodes(ids) + ": " + own));
+        holders.forEach((own, ids) -> lines.add(what + " on " + Text.nodes(ids) + ": " + own));
         String summary = (odd == null ? "the nodes disagree" : "node " + odd + " disagrees with the others") + " about "
                 + what + (severity == Severity.CRITICAL ? ", so they count quorums differently" : "");
         found.add(scene.standing(Cause.CONFIG_MISMATCH, odd, severity, summary, lines));
@@ -143,7 +142,7 @@ final class Configs {
                 .map(node -> node.id)
                 .toList();
         if (leaders.size() > 1) {
-            String fact = Wording.nodes(leaders) + " each say that they lead, and may be taking different writes";
+            String fact = Text.nodes(leaders) + " each say that they lead, and may be taking different writes";
             List<String> lines = leaders.stream()
                     .map(scene::node)
                     .map(node -> "node " + node.id + " leads, and lists "

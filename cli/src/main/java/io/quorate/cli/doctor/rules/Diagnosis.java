@@ -4,7 +4,6 @@ import io.quorate.agent.recorder.EventKind;
 import io.quorate.cli.doctor.evidence.Evidence;
 import io.quorate.cli.doctor.evidence.History;
 import io.quorate.cli.doctor.evidence.Present;
-import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.output.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -148,6 +147,6 @@ public record Diagnosis(String verdict, List<Finding> findings, List<String> cau
                 .toList();
         return needed.isEmpty()
                 ? List.of()
-                : List.of("Do not restart " + Wording.nodes(needed) + ": the quorum has no voter to spare.");
+                : List.of("Do not restart " + Text.nodes(needed) + ": the quorum has no voter to spare.");
     }
 }

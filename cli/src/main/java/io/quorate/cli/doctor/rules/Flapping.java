@@ -8,6 +8,7 @@ import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.rules.Finding.Severity;
 import io.quorate.cli.doctor.rules.Incident.Judged;
 import io.quorate.cli.doctor.rules.Scene.Seen;
+import io.quorate.cli.output.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -174,7 +175,7 @@ final class Flapping {
     }
 
     private static String what(Scene scene, Cause cause, Set<Long> culprits, long longestMillis) {
-        String who = Wording.nodes(culprits);
+        String who = Text.nodes(culprits);
         String limit = ", where " + scene.budgets.describeSync();
         String upTo = longestMillis == 0 ? "" : " for up to " + Wording.length(longestMillis);
         return switch (cause) {

@@ -62,7 +62,7 @@ final class Settings {
         List<Long> ids =
                 scene.nodes.stream().filter(applies).map(node -> node.id).toList();
         if (!ids.isEmpty()) {
-            List<String> lines = List.of(setting + " on " + Wording.nodes(ids));
+            List<String> lines = List.of(setting + " on " + Text.nodes(ids));
             found.add(scene.standing(
                     cause, ids.size() == 1 ? ids.get(0) : null, severity, "with " + setting + ", " + effect, lines));
         }

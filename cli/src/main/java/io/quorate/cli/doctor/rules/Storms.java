@@ -2,7 +2,6 @@ package io.quorate.cli.doctor.rules;
 
 import io.quorate.agent.recorder.EventKind;
 import io.quorate.cli.doctor.evidence.Span;
-import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.doctor.rules.Finding.Severity;
 import io.quorate.cli.doctor.rules.Scene.Seen;
 import io.quorate.cli.output.Text;
@@ -37,8 +36,8 @@ final class Storms {
                 .anyMatch(incident -> surges.stream()
                         .anyMatch(seen -> NodeStory.extent(seen.event())
                                 .contains(incident.span().fromMillis())));
-        String summary = "clients opened " + Text.count(total, "connection") + " to " + Wording.nodes(nodes)
-                + ", up to " + Text.number(peak) + " a second" + (harmed ? ", and quorum links broke meanwhile" : "");
+        String summary = "clients opened " + Text.count(total, "connection") + " to " + Text.nodes(nodes) + ", up to "
+                + Text.number(peak) + " a second" + (harmed ? ", and quorum links broke meanwhile" : "");
         // The fault lies with the clients, whichever node they pick.
         return List.of(Scene.shownBy(
                 Cause.RECONNECT_STORM, null, harmed ? Severity.CRITICAL : Severity.WARNING, summary, surges));

@@ -138,7 +138,7 @@ public final class Timeline {
         List<String> faults = new ArrayList<>();
         byCause.forEach((cause, breaks) -> {
             Set<Long> nodes = Flapping.culprits(scene, incident, cause, breaks);
-            faults.add(Text.word(cause) + (nodes.isEmpty() ? "" : " (" + Wording.nodes(nodes) + ")"));
+            faults.add(Text.word(cause) + (nodes.isEmpty() ? "" : " (" + Text.nodes(nodes) + ")"));
         });
         return faults;
     }

@@ -1,4 +1,4 @@
-package io.quorate.cli.znode;
+package io.quorate.cli;
 
 import io.quorate.cli.output.CliException;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
-package io.quorate.cli.doctor.live;
+package io.quorate.cli.cluster;
 
-import io.quorate.cli.cluster.Background;
 import io.quorate.cli.output.CliException;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,19 +9,18 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** A question that is on its way to a node. If no answer comes, that is noted as something unseen. */
-final class Asked<T> {
+public final class Asked<T> {
     private final String what;
     private final Future<T> answer;
     private final long deadlineNanos;
 
-    Asked(String what, Duration patience, Callable<T> question) {
+    public Asked(String what, Duration patience, Callable<T> question) {
         this.what = what;
         this.answer = Background.start(question);
         this.deadlineNanos = System.nanoTime() + patience.toNanos();
     }
 
-    @Nullable
-    T await(List<String> unseen) throws InterruptedException {
+    public @Nullable T await(List<String> unseen) throws InterruptedException {
         try {
             return Background.await(answer, Duration.ofNanos(Math.max(0, deadlineNanos - System.nanoTime())));
         } catch (IOException | CliException e) {

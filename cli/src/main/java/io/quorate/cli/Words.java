@@ -1,4 +1,4 @@
-package io.quorate.cli.shell;
+package io.quorate.cli;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.quorate.cli.doctor.live;
+package io.quorate.cli.cluster;
 
 import io.quorate.agent.probe.Probe;
 import io.quorate.agent.probe.ProbeLink;
@@ -6,11 +6,8 @@ import io.quorate.agent.probe.ProbeLink.Outcome;
 import io.quorate.agent.probe.ProbeLink.Port;
 import io.quorate.agent.probe.ProbeReport;
 import io.quorate.agent.probe.ProbeTarget;
-import io.quorate.cli.cluster.Cluster;
-import io.quorate.cli.cluster.ClusterView;
-import io.quorate.cli.cluster.NodeReport;
-import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.output.Json;
+import io.quorate.cli.output.Text;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import java.time.Duration;
@@ -73,8 +70,8 @@ public record Matrix(List<ProbeLink> links, List<String> unseen) {
                 .map(NodeReport::id)
                 .toList();
         if (!agentless.isEmpty()) {
-            unseen.add("what " + Wording.nodes(agentless)
-                    + " can reach: without an agent, run `quorate probe` on each host");
+            unseen.add(
+                    "what " + Text.nodes(agentless) + " can reach: without an agent, run `quorate probe` on each host");
         }
         return new Matrix(
                 links.stream().map(link -> withBinding(link, listening)).toList(), unseen);

@@ -1,4 +1,4 @@
-package io.quorate.cli.doctor.live;
+package io.quorate.cli.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.quorate.cli.doctor;
+package io.quorate.cli.doctor.report;
 
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Style;

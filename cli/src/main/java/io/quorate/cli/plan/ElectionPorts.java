@@ -1,10 +1,11 @@
-package io.quorate.cli.doctor.live;
+package io.quorate.cli.plan;
 
 import io.quorate.agent.probe.ProbeLink;
 import io.quorate.agent.probe.ProbeLink.Port;
 import io.quorate.agent.probe.ProbeReport;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.Matrix;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.membership.Membership;
 import java.util.Collection;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Whether a stop would need an election port that cannot be reached. Of two nodes the one with the higher id makes the
  * connection; the lower can only dial to ask for it.
  */
-public final class ElectionPorts {
+final class ElectionPorts {
     private final List<ProbeLink> probes;
 
     ElectionPorts(List<ProbeLink> links) {
@@ -25,7 +26,7 @@ public final class ElectionPorts {
     }
 
     /** The reason to refuse, or null. One quick round clears a healthy cluster; a doubt is settled by a full one. */
-    public static @Nullable String objection(Cluster cluster, ClusterView view, Collection<Long> stopping)
+    static @Nullable String objection(Cluster cluster, ClusterView view, Collection<Long> stopping)
             throws InterruptedException {
         Long leader = view.leader() == null ? null : view.leader().id();
         String reason = null;
