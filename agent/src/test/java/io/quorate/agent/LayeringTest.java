@@ -31,7 +31,7 @@ class LayeringTest {
                     "agent.api agent.http agent.monitor wire host membership replica zab net config security server"),
             Map.entry(
                     "agent.recorder",
-                    "agent.api agent.http agent.monitor wire membership replica client storage config security server"),
+                    "agent.api agent.http agent.monitor wire tree membership replica client zab storage config security server"),
             Map.entry(
                     "agent",
                     "agent.api agent.http agent.monitor agent.probe agent.recorder wire txn tree membership replica zab storage config security server"));
