@@ -48,7 +48,7 @@ class LocalTest {
                 harness.cli().jvm("-Djava.io.tmpdir=" + scratch).start("demo").awaitOutput("restarting node");
         assertThat(processesIn(scratch)).isNotEmpty();
 
-        demo.signal("INT");
+        demo.signal(Looks.ctrlC());
         demo.await();
 
         assertThat(processesIn(scratch)).isEmpty();

@@ -5,6 +5,9 @@ import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
+import io.quorate.acceptance.harness.Unchecked;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +31,15 @@ final class Looks {
 
     static List<Long> pids(Ensemble ensemble) {
         return ensemble.awake().stream().map(node -> node.jvm().pid()).toList();
+    }
+
+    /** SIGINT; or SIGTERM, which the CLI takes alike, in a background job, whose children all ignore SIGINT. */
+    static String ctrlC() {
+        Path status = Path.of("/proc/self/status");
+        boolean ignored = Files.exists(status)
+                && Unchecked.get(() -> Files.readAllLines(status)).stream()
+                        .anyMatch(line -> line.matches("SigIgn:.*[2367abef]"));
+        return ignored ? "TERM" : "INT";
     }
 
     static String voter(Node node) {

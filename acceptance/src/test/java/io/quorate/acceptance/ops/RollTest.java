@@ -140,7 +140,7 @@ class RollTest {
         Cli.Running roll = cli.start("restart", "--rolling", "--yes", "--exec", stopper.command());
         Patience.await("a node down").until(() -> ensemble.awake().size() == 2);
 
-        roll.signal("INT");
+        roll.signal(Looks.ctrlC());
 
         assertThat(roll.await().err()).contains("cancelled while node");
         cli.run(ROLL).assertExit(3);
