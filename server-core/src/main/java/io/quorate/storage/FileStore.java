@@ -64,6 +64,7 @@ public final class FileStore implements Store {
         lastZxid = start.found().lastZxid();
         damaged = start.recovered().damage() != null;
         log = new LogAppender(disk, layout.logDir(), settings.logSizeLimitBytes());
+        log.continueAfter(lastZxid);
         state = new SmallState(disk, layout, start.found(), start.recovered().lineage());
         queue = new WriteQueue(host, log, state, this::durable, this::fail);
         schedule = new SnapshotSchedule(settings, host.loop(), host.random(), start.found());
@@ -97,6 +98,7 @@ public final class FileStore implements Store {
         lastZxid = zxid;
         change(() -> {
             log.close();
+            log.continueAfter(zxid);
             state.setLogged(false);
             SetAside aside = new SetAside(disk, layout, SetAside.Reason.CUT);
             LogCutter.cutAfter(disk, layout, zxid, aside);
@@ -119,6 +121,7 @@ public final class FileStore implements Store {
         });
         change(() -> {
             log.close();
+            log.continueAfter(zxid);
             state.announce(Zxid.epoch(zxid));
             state.setLogged(false);
             queue.pause();

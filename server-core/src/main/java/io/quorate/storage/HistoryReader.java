@@ -62,7 +62,7 @@ public final class HistoryReader implements Closeable {
             } else {
                 recordOffset = offset;
                 if (open != null || txn.zxid() != lastZxid + 1) {
-                    checkOrder(txn);
+                    checkOrder(txn, current);
                 }
                 lastZxid = txn.zxid();
                 count++;
@@ -135,7 +135,7 @@ public final class HistoryReader implements Closeable {
         openMayBeUnfinished = mayBeUnfinished;
     }
 
-    private void checkOrder(Txn txn) {
+    private void checkOrder(Txn txn, LogReader log) {
         long zxid = txn.zxid();
         boolean first = lastZxid == NO_BASE;
         long reached = Math.max(lastZxid, base);
@@ -157,11 +157,18 @@ public final class HistoryReader implements Closeable {
                 problems.accept(new Problem(
                         Problem.Kind.OUT_OF_ORDER, file(), recordOffset, lastZxid, lastZxid > base, detail));
             }
-        } else if (reached != NO_BASE && zxid > reached && !Zxid.follows(reached, zxid)) {
+        } else if (reached != NO_BASE && zxid > reached && !continues(log, reached, zxid)) {
             gap(reached, zxid, true);
         } else if (!first && !Zxid.follows(lastZxid, zxid)) {
             gap(lastZxid, zxid, false);
         }
+    }
+
+    /** The first zxid of an epoch can follow any earlier one, so only the header shows a log missing before it. */
+    private boolean continues(LogReader log, long reached, long zxid) {
+        boolean startsLogAndEpoch = recordOffset == LogFormat.FILE_HEADER_BYTES && zxid != reached + 1;
+        return Zxid.follows(reached, zxid)
+                && (!startsLogAndEpoch || log.mayFollow(reached) || log.mayFollow(Math.max(0, lastZxid)));
     }
 
     private void gap(long after, long before, boolean fatal) {

@@ -31,6 +31,7 @@ public final class LogAppender implements Closeable {
 
     private @Nullable DiskFile file;
     private long firstZxid;
+    private long lastZxid;
     private long written;
     private long synced;
     private long filled;
@@ -44,6 +45,11 @@ public final class LogAppender implements Closeable {
         buffer = disk.allocate(4 * fillAheadBytes);
     }
 
+    /** Tells where the history on disk ends, for the next log to record. */
+    void continueAfter(long zxid) {
+        lastZxid = zxid;
+    }
+
     public void add(Txn txn) throws IOException {
         DiskFile log = file;
         if (log == null) {
@@ -51,8 +57,9 @@ public final class LogAppender implements Closeable {
             file = log;
             firstZxid = txn.zxid();
             written = synced = filled = 0;
-            buffer.clear().put(LogFormat.header());
+            buffer.clear().put(LogFormat.header(lastZxid));
         }
+        lastZxid = txn.zxid();
         byte[] payload = txn.bytes();
         adler.reset();
         adler.update(payload);

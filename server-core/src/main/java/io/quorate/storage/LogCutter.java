@@ -44,7 +44,7 @@ public final class LogCutter {
         try (DiskFile file = disk.openToWrite(log)) {
             file.truncate(offset);
             file.force();
-            if (new FileWindow(file).longAt(Long.BYTES) == LogFormat.QUORATE_ID) {
+            if (LogFormat.isQuorates(new FileWindow(file).longAt(Long.BYTES))) {
                 ByteBuffer ending = ByteBuffer.allocate(3 * LogFormat.MARK_BYTES);
                 LogAppender.putEnding(ending, offset, offset);
                 file.write(offset, ending.flip());

@@ -1,17 +1,19 @@
 package io.quorate.storage;
 
 import io.quorate.wire.BigEndian;
+import io.quorate.wire.Zxid;
 
 /**
  * Apache's log format, and two additions in places that Apache does not read. The header's unused database id says
- * that Quorate wrote the file. And in the padding after the last record stands a <em>mark</em>, which the next batch
- * overwrites: it tells how much of the file had been synced before the last batch was written.
+ * that Quorate wrote the file, and which zxid it follows, since zxids alone do not show where an epoch ended.
+ * And in the padding after the last record stands a <em>mark</em>, which the next batch overwrites: it tells how much
+ * of the file had been synced before the last batch was written.
  */
 final class LogFormat {
     static final int MAGIC = 0x5a4b4c47;
     static final int VERSION = 2;
-    /** "Quorate" and a format number. */
-    static final long QUORATE_ID = 0x51756f7261746501L;
+    /** "Quorate" and a format number. The second half gives way to a hash of the zxid before the log, if known. */
+    private static final long QUORATE_ID = 0x51756f7261746501L;
 
     static final int FILE_HEADER_BYTES = 16;
     /** A checksum and a length. */
@@ -24,12 +26,28 @@ final class LogFormat {
 
     private LogFormat() {}
 
-    static byte[] header() {
+    /** @param previousZxid the end of the history that the log continues, or 0 if that is unknown */
+    static byte[] header(long previousZxid) {
         byte[] header = new byte[FILE_HEADER_BYTES];
         BigEndian.setInt(header, 0, MAGIC);
         BigEndian.setInt(header, 4, VERSION);
-        BigEndian.setLong(header, 8, QUORATE_ID);
+        BigEndian.setLong(header, 8, idAfter(previousZxid));
         return header;
+    }
+
+    /** One flipped bit in the id must not make the file pass for Apache's. */
+    static boolean isQuorates(long id) {
+        return Long.bitCount((id ^ QUORATE_ID) >>> Integer.SIZE) <= 1;
+    }
+
+    /** False only if the id shows that its log was written after some other zxid. One flipped bit shows nothing. */
+    static boolean mayFollow(long id, long zxid) {
+        return !isQuorates(id) || Long.bitCount(id ^ QUORATE_ID) <= 1 || Long.bitCount(id ^ idAfter(zxid)) <= 1;
+    }
+
+    /** Counter 0 is no transaction but Apache's second name for the one before it, so it is not recorded. */
+    private static long idAfter(long zxid) {
+        return Zxid.counter(zxid) == 0 ? QUORATE_ID : QUORATE_ID ^ ((zxid * 0x9e3779b97f4a7c15L) >>> Integer.SIZE);
     }
 
     /** After an all-zero record header, and aligned, so that no mark lies in two sectors. */

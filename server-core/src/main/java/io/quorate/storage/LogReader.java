@@ -15,6 +15,7 @@ public final class LogReader implements Closeable {
     private final DiskFile file;
     private final FileWindow window;
     private final boolean hasHeader;
+    private final long id;
     private final boolean byQuorate;
     private @Nullable BreakJudge judge;
     private long position = FILE_HEADER_BYTES;
@@ -24,8 +25,8 @@ public final class LogReader implements Closeable {
         try {
             window = new FileWindow(file);
             hasHeader = window.size() >= FILE_HEADER_BYTES && window.intAt(0) == LogFormat.MAGIC;
-            // One flipped bit in the id must not make the file pass for Apache's.
-            byQuorate = Long.bitCount(window.longAt(8) ^ LogFormat.QUORATE_ID) <= 1;
+            id = window.longAt(Long.BYTES);
+            byQuorate = LogFormat.isQuorates(id);
         } catch (IOException e) {
             file.close();
             throw e;
@@ -38,6 +39,11 @@ public final class LogReader implements Closeable {
 
     boolean byQuorate() {
         return byQuorate;
+    }
+
+    /** False if the header shows that the log does not continue a history that ends at {@code zxid}. */
+    boolean mayFollow(long zxid) {
+        return LogFormat.mayFollow(id, zxid);
     }
 
     public long size() {

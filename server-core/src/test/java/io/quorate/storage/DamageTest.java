@@ -168,6 +168,53 @@ class DamageTest {
         assertThat(restart().damage()).contains("missing-log", "dataLogDir");
     }
 
+    /** Returns the log that holds the end of epoch 1. */
+    private Path threeLogsOverTwoEpochs(boolean snapshotAfterFirst) throws IOException {
+        batch(3, TEXT);
+        if (snapshotAfterFirst) {
+            snapshot();
+        }
+        restart();
+        batch(2, TEXT);
+        restart();
+        rig.store.saveAcceptedEpoch(2);
+        rig.store.saveCurrentEpoch(2);
+        rig.append(Zxid.of(2, 1), 1, TEXT);
+        return LAYOUT.logDir().resolve(DataFile.logName(FIRST + 3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLostLogAtTheEndOfAnEpochIsNoticed(boolean afterSnapshot) throws IOException {
+        Path lost = threeLogsOverTwoEpochs(afterSnapshot);
+        assertThat(restart().damage()).isNull();
+        disk.delete(lost);
+        assertThat(restart().damage()).contains("log-gap in " + lost, "between 0x100000003 and 0x200000001");
+    }
+
+    @Test
+    void aFlippedBitInTheLinkBetweenEpochsIsNoAlarm() throws IOException {
+        threeLogsOverTwoEpochs(false);
+        Path newest = LAYOUT.logDir().resolve(DataFile.logName(Zxid.of(2, 1)));
+        for (int bit = 64; bit < 128; bit++) {
+            disk.flipBit(newest, bit);
+            assertThat(restart().damage()).as("bit %d", bit).isNull();
+            disk.flipBit(newest, bit);
+        }
+    }
+
+    @Test
+    void anEpochThatALeaderCutShortIsNoGap() throws IOException {
+        batch(3, TEXT);
+        restart();
+        batch(2, TEXT);
+        rig.store.truncateAfter(FIRST + 1);
+        rig.store.saveAcceptedEpoch(2);
+        rig.append(Zxid.of(2, 1), 1, TEXT);
+        assertThat(restart().damage()).isNull();
+        assertThat(rig.recovered.tree().lastZxid()).isEqualTo(Zxid.of(2, 1));
+    }
+
     @Test
     void anEmptiedVersionDirectoryIsAWipedNode() throws IOException {
         batch(5, TEXT);

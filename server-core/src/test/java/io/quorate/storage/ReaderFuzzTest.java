@@ -33,7 +33,7 @@ class ReaderFuzzTest {
         long zxid = 1;
         for (int files = data.consumeInt(1, 3); files > 0; files--) {
             String name = DataFile.logName(zxid);
-            WireWriter log = new WireWriter().writeRaw(LogFormat.header());
+            WireWriter log = new WireWriter().writeRaw(LogFormat.header(0));
             if (data.consumeBoolean()) {
                 BigEndian.setLong(log.array(), Long.BYTES, 0);
             }
