@@ -30,6 +30,9 @@ public record ReplicaSettings(
         TreeSettings tree,
         PrimarySettings primary) {
 
+    /** How much applied history a node keeps for DIFFs. */
+    public static final int DIFF_WINDOW_BYTES = 16 << 20;
+
     boolean standalone() {
         return active.members().isEmpty();
     }

@@ -12,5 +12,6 @@ import io.quorate.wire.Zxid;
  * @param lastCounter the highest counter that an epoch may use
  */
 record Tuning(int windowBytes, int imageChunkBytes, long backlogBytes, long unsyncedBytes, long lastCounter) {
-    static final Tuning PRODUCTION = new Tuning(16 << 20, 256 << 10, 128 << 20, 64 << 20, Zxid.MAX_COUNTER - 1);
+    static final Tuning PRODUCTION =
+            new Tuning(ReplicaSettings.DIFF_WINDOW_BYTES, 256 << 10, 128 << 20, 64 << 20, Zxid.MAX_COUNTER - 1);
 }

@@ -8,6 +8,7 @@ import io.quorate.storage.HistoryReader;
 import io.quorate.storage.Layout;
 import io.quorate.txn.Txn;
 import io.quorate.wire.Zxid;
+import io.quorate.zab.ReplicaSettings;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -29,9 +30,6 @@ public record LogComparison(
         String leader,
         String sync,
         String reason) {
-    /** How much history a Quorate leader keeps for DIFFs. */
-    private static final long WINDOW_BYTES = 16 << 20;
-
     /** One node's files and what they say. */
     public record Side(Source source, Examination found) {
         public boolean outranks(Side other) {
@@ -116,7 +114,7 @@ public record LogComparison(
         if (!prefix && (common < 0 || Zxid.epoch(common) != Zxid.epoch(theirs))) {
             return List.of("SNAP", "the logs have nothing in common in the follower's last epoch");
         }
-        if (missing.bytes > WINDOW_BYTES) {
+        if (missing.bytes > ReplicaSettings.DIFF_WINDOW_BYTES) {
             return List.of("SNAP", "the follower is " + Text.bytes(missing.bytes) + " behind");
         }
         return prefix
