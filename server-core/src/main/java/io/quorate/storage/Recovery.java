@@ -67,8 +67,11 @@ public final class Recovery {
         Epochs epochs = found.epochs();
         Problem damage = found.damage();
         if (damage == null) {
-            Lineage lineage = settleSmallFiles(found, standalone);
+            Lineage lineage = settleLineage(found);
             settleHistory(found);
+            if (!standalone) {
+                raiseCurrentEpoch(found);
+            }
             Recovered recovered =
                     new Recovered(replay.tree(), replay.tail(), epochs.accepted(), epochs.current(), lineage, null);
             return new Result(recovered, settings, found, lock);
@@ -96,7 +99,7 @@ public final class Recovery {
         return new Result(recovered, settings, found, lock);
     }
 
-    private Lineage settleSmallFiles(Examination found, boolean standalone) throws IOException {
+    private Lineage settleLineage(Examination found) throws IOException {
         Lineage lineage = found.lineage().lineage();
         if (found.base() == null && found.txnCount() == 0) {
             // Emptying version-2 is how operators wipe a node.
@@ -108,10 +111,19 @@ public final class Recovery {
             lineage = new Lineage(lineage.cluster(), lineage.amnesiac(), true);
             new LineageFile(lineage, found.lineage().logged()).write(disk, layout);
         }
-        if (!standalone && has(found, Problem.Kind.EPOCH_MISMATCH)) {
-            found.epochs().write(disk, layout);
-        }
         return lineage;
+    }
+
+    /** Only once the history is durable: after a power cut, a short log under a high epoch would win elections. */
+    private void raiseCurrentEpoch(Examination found) throws IOException {
+        Epochs epochs = found.epochs();
+        // A crash during a node's first sync leaves a history and no currentEpoch.
+        boolean unwritten = epochs.onFile()
+                && epochs.current() > 0
+                && !disk.exists(layout.snapshotDir().resolve(Epochs.CURRENT));
+        if (unwritten || has(found, Problem.Kind.EPOCH_MISMATCH)) {
+            epochs.write(disk, layout);
+        }
     }
 
     private void settleHistory(Examination found) throws IOException {

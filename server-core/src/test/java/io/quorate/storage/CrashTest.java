@@ -37,6 +37,40 @@ class CrashTest {
         }
     }
 
+    @Test
+    void aStartDoesNotRaiseCurrentEpochOverALogThatIsNotSynced() throws IOException {
+        for (int killAt = 0; killAt < 10; killAt++) {
+            for (int cutAt = 0; cutAt < 30; cutAt++) {
+                FakeDisk disk = new FakeDisk(cutAt);
+                Rig rig = new Rig(disk);
+                rig.store.saveAcceptedEpoch(2);
+                rig.store.saveCurrentEpoch(1);
+                rig.append(Zxid.of(1, 1), 1, new byte[1]);
+                try {
+                    disk.crashAfter(killAt);
+                    rig.store.append(Rig.create(Zxid.of(1, 2), new byte[2000]));
+                    rig.append(Zxid.of(2, 1), 1, new byte[1]);
+                } catch (FakeDisk.Crash expected) {
+                    // The batch may now be readable, and not on the disk.
+                }
+                disk.heal();
+                disk.kill();
+                try {
+                    disk.crashAfter(cutAt);
+                    rig = new Rig(disk);
+                } catch (FakeDisk.Crash expected) {
+                    // The power fails during the start.
+                }
+                disk.heal();
+                disk.powerCut();
+                Recovered found = new Rig(disk).recovered;
+                assertThat(found.currentEpoch())
+                        .as("killed at %d, power cut at %d", killAt, cutAt)
+                        .isEqualTo(Zxid.epoch(found.tree().lastZxid()));
+            }
+        }
+    }
+
     private record State(List<Txn> history, long accepted, long current, Lineage lineage) {
         long lastZxid() {
             return history.isEmpty() ? 0 : history.get(history.size() - 1).zxid();

@@ -168,6 +168,16 @@ class DamageTest {
         assertThat(restart().damage()).contains("missing-log", "dataLogDir");
     }
 
+    @Test
+    void aCurrentEpochThatOnlyTheLogShowsOutlastsACut() throws IOException {
+        batch(2, TEXT);
+        disk.delete(LAYOUT.snapshotDir().resolve(Epochs.CURRENT));
+        assertThat(restart().currentEpoch()).isEqualTo(1);
+        rig.store.truncateAfter(0);
+        rig.settle();
+        assertThat(restart().currentEpoch()).isEqualTo(1);
+    }
+
     /** Returns the log that holds the end of epoch 1. */
     private Path threeLogsOverTwoEpochs(boolean snapshotAfterFirst) throws IOException {
         batch(3, TEXT);
