@@ -189,13 +189,13 @@ final class Feed implements LinkHandler, Requester {
     }
 
     /** Sends UPTODATE, then what was committed meanwhile, then the proposals in flight. */
-    void goLive() {
+    void goLive(long leader) {
         Packet.write(link().out(), PacketType.UP_TO_DATE, -1);
         boolean voter = info().quorate() && self.roster.quorums().isVoter(id());
         Outflow live = new Outflow(
                 self, link(), info(), !info().observer() || voter, transfer().lastZxid());
         outflow = live;
-        live.catchUp(transfer().missed());
+        live.catchUp(transfer().missed(), leader);
         transfer = null;
         enter(Stage.LIVE);
     }

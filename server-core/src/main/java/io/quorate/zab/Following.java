@@ -210,7 +210,8 @@ final class Following extends Role {
     @Nullable
     Feed acceptObserver() {
         Relay relay = current == null ? null : current.relay();
-        return relay == null ? null : relay.feeds.open(relay);
+        // Asked at each call, since a vote can be gained or lost without reconnecting.
+        return relay == null || !self.roster.isVoter() ? null : relay.feeds.open(relay);
     }
 
     @Override

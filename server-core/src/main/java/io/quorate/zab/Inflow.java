@@ -172,8 +172,8 @@ final class Inflow {
         if (!inFlight) {
             self.roster.activatePending();
         }
-        if (self.settings.observerMasterPort() != 0 && self.roster.isVoter()) {
-            relay = new Relay(self, forwarder);
+        if (self.settings.observerMasterPort() != 0) {
+            relay = new Relay(self, role.leader(), forwarder);
         }
         return forwarder;
     }

@@ -119,7 +119,7 @@ final class Leading extends Role implements Feed.Source {
     @Override
     public void synced(Feed feed) {
         if (serving()) {
-            feed.goLive();
+            feed.goLive(self.id);
             shareClusterId();
             synchronise();
             progressed();
@@ -141,7 +141,7 @@ final class Leading extends Role implements Feed.Source {
         boolean stays = Reconfigurations.keepsLeader(
                 self.roster.active(), self.roster.quorums().newest(), self.id);
         self.roster.activatePending();
-        feeds.at(Feed.Stage.SYNCED).forEach(Feed::goLive);
+        feeds.at(Feed.Stage.SYNCED).forEach(feed -> feed.goLive(self.id));
         if (!stays) {
             giveUp("the membership change that it completed ends its leadership");
             return;

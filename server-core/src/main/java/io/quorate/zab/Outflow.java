@@ -31,12 +31,12 @@ final class Outflow {
         this.sent = sent;
     }
 
-    void catchUp(List<Txn> missed) {
+    void catchUp(List<Txn> missed, long leader) {
         for (Txn txn : missed) {
             if (sendsProposals) {
                 send(txn);
             }
-            committed(txn, self.id);
+            committed(txn, leader);
         }
         flushCommits();
         sendInFlight();

@@ -8,10 +8,12 @@ import io.quorate.wire.Zxid;
 final class Relay implements Feed.Source {
     final Feeds feeds;
     private final Self self;
+    private final long leader;
     private final Forwarder toLeader;
 
-    Relay(Self self, Forwarder toLeader) {
+    Relay(Self self, long leader, Forwarder toLeader) {
         this.self = self;
+        this.leader = leader;
         this.toLeader = toLeader;
         feeds = new Feeds(self);
     }
@@ -50,7 +52,7 @@ final class Relay implements Feed.Source {
 
     @Override
     public void synced(Feed feed) {
-        feed.goLive();
+        feed.goLive(leader);
     }
 
     @Override

@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 final class LoneReplica implements Loop, Store, Downstream {
     final Replica replica;
 
-    /** The handlers of its calls to a quorum port. */
+    /** The handlers of its calls to a quorum or observer master port. */
     final ArrayDeque<LinkHandler> quorumCalls = new ArrayDeque<>();
 
     private final ArrayDeque<Runnable> ready = new ArrayDeque<>();
@@ -37,16 +37,23 @@ final class LoneReplica implements Loop, Store, Downstream {
     private long now;
 
     LoneReplica(int voters) {
+        this(members(voters));
+    }
+
+    static Membership members(int voters) {
         StringBuilder lines = new StringBuilder();
         for (int id = 1; id <= voters; id++) {
             lines.append("server.").append(id).append("=n").append(id).append(":2888:3888;2181\n");
         }
-        Membership members = Membership.parse(lines.toString());
+        return Membership.parse(lines.toString());
+    }
+
+    LoneReplica(Membership members) {
         TreeSettings tree = TreeSettings.defaults();
         replica = new Replica(
                 new ReplicaSettings(
                         1,
-                        members.member(1),
+                        members(1).member(1),
                         members,
                         null,
                         2000,
@@ -54,7 +61,7 @@ final class LoneReplica implements Loop, Store, Downstream {
                         5,
                         true,
                         false,
-                        0,
+                        2191,
                         1 << 20,
                         tree,
                         PrimarySettings.defaults()),
@@ -62,7 +69,7 @@ final class LoneReplica implements Loop, Store, Downstream {
                 this,
                 this,
                 (protocol, addresses, handler) -> {
-                    if (addresses.get(0).getPort() == 2888) {
+                    if (addresses.get(0).getPort() != 3888) {
                         quorumCalls.add(handler);
                     }
                 },
