@@ -98,6 +98,9 @@ final class LeaderLink implements LinkHandler {
         } else if (epoch < 0 && type == PacketType.LEADER_INFO) {
             considerEpoch();
         } else if (promised && inflow == null && isSyncMode(type)) {
+            if (type == PacketType.SNAP && Zxid.epoch(packet.zxid()) > epoch) {
+                throw new MalformedException("an image from beyond the leader's epoch");
+            }
             role.enter(Phase.SYNCHRONIZATION);
             leaderActive = quorate ? Roster.parse(packet.text()) : null;
             catchUp = new CatchUp(self, role.leader(), type, packet.zxid());

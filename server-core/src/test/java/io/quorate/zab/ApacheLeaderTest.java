@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.membership.Membership;
 import io.quorate.membership.MembershipChange;
 import io.quorate.replica.ReplicaStatus.State;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeImage;
+import io.quorate.tree.TreeSettings;
 import io.quorate.wire.OpCode;
 import io.quorate.wire.WireWriter;
 import io.quorate.wire.Zxid;
@@ -39,6 +42,21 @@ class ApacheLeaderTest {
             }
         }
         assertThat(designated).containsExactly(3L);
+    }
+
+    @Test
+    void anImageFromBeyondTheLeadersEpochIsRefused() {
+        LoneReplica node = new LoneReplica(THREE);
+        Peer leader = offerEpoch(node).say(out -> {
+            Packet.write(out, PacketType.SNAP, Zxid.of(9, 1));
+            try (TreeImage empty = new DataTree(TreeSettings.defaults()).freeze()) {
+                assertThat(empty.writeSome(out, 1 << 20)).isTrue();
+            }
+            out.writeString(PacketType.IMAGE_TRAILER);
+            Packet.write(out, PacketType.NEW_LEADER, EPOCH);
+        });
+        assertThat(leader.closed).isTrue();
+        assertThat(node.replica.lastLoggedZxid()).isZero();
     }
 
     @Test
