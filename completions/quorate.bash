@@ -35,7 +35,7 @@ _quorate_command() {
     'quorate member replace') kind=node-id choices=() options=(--timeout) ;;
     'quorate member set') kind=text choices=() options=(--timeout) ;;
     'quorate observer') kind=subcommand choices=(add remove) options=() ;;
-    'quorate observer add') kind=text choices=() options=(--timeout) ;;
+    'quorate observer add') kind=text choices=() options=(--timeout --no-wait) ;;
     'quorate observer remove') kind=node-id choices=() options=(--timeout) ;;
     'quorate doctor') kind=text choices=() options=(--from --since) ;;
     'quorate timeline') kind=text choices=() options=(--from --since --all) ;;

@@ -168,6 +168,7 @@ complete -c quorate -n "__quorate_at 'quorate member set'" -l timeout -x -d 'How
 complete -c quorate -n "__quorate_at 'quorate observer'" -a add -d 'Makes running nodes observers, each once it serves, and prints the new connect string'
 complete -c quorate -n "__quorate_at 'quorate observer'" -a remove -d 'Removes observers'
 complete -c quorate -n "__quorate_at 'quorate observer add'" -l timeout -x -d 'How long a node may take to catch up, without progress (default 90s)'
+complete -c quorate -n "__quorate_at 'quorate observer add'" -l no-wait -d 'List them without seeing them serve'
 complete -c quorate -n "__quorate_at 'quorate observer remove'" -l timeout -x -d 'How long a node may take to catch up, without progress (default 90s)'
 complete -c quorate -n "__quorate_at 'quorate doctor'" -l from -r -F -d 'Read a bundle, or a folder with a folder of logs for each node'
 complete -c quorate -n "__quorate_at 'quorate doctor'" -l since -x -d 'Look this far back'

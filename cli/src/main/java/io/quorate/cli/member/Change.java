@@ -21,8 +21,17 @@ import org.jspecify.annotations.Nullable;
  * One reconfiguration, stated by its goal so that it can be made again after a crash. A pure value.
  *
  * @param joining server lines to add or replace
+ * @param awaitsObservers whether a new observer must be seen to serve first; a new voter always must
  */
-record Change(List<Member> joining, Set<Long> leaving) {
+record Change(List<Member> joining, Set<Long> leaving, boolean awaitsObservers) {
+    Change(List<Member> joining, Set<Long> leaving) {
+        this(joining, leaving, true);
+    }
+
+    Change withoutWaiting() {
+        return new Change(joining, leaving, false);
+    }
+
     static Change put(Member member) {
         return new Change(List.of(member), Set.of());
     }
@@ -56,8 +65,9 @@ record Change(List<Member> joining, Set<Long> leaving) {
     /** Those who must first be found running and caught up: new members, and those who gain a vote. */
     List<Member> newcomers(Membership current) {
         return joining.stream()
-                .filter(member ->
-                        current.member(member.id()) == null || (!member.observer() && !current.isVoter(member.id())))
+                .filter(member -> member.observer()
+                        ? awaitsObservers && current.member(member.id()) == null
+                        : !current.isVoter(member.id()))
                 .toList();
     }
 

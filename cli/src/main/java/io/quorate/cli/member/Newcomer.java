@@ -64,6 +64,9 @@ final class Newcomer {
                 }
                 progress.update(Math.round(furthest * PERMILLE), PERMILLE);
                 if ((node.down() && toAppear.passed()) || !deadline.pause()) {
+                    if (node.reachable() && !node.serving() && view.find(member.id()) == null) {
+                        throw shutOut(lacking);
+                    }
                     throw unfit(node.reachable() ? "has not caught up: " + lacking : "is unreachable: " + lacking);
                 }
             }
@@ -128,9 +131,27 @@ final class Newcomer {
     }
 
     private CliException unfit(String reason) {
-        return CliException.refused("node " + member.id() + " at " + address + " " + reason)
-                .advise("Start it with its own myid, and a zoo.cfg that lists the members and itself as an observer:\n"
-                        + "server." + member.id() + "="
-                        + member.withObserver(true).spec());
+        return refusal(reason).advise(howToStart());
+    }
+
+    /** Apache and Quorate both admit a Kerberos principal only from the host of a member. */
+    private CliException shutOut(String lacking) {
+        return refusal("has not caught up: " + lacking)
+                .advise(howToStart()
+                        + "\nUnder quorum Kerberos a new host is turned away until it is listed. Run this, then the"
+                        + " same command again:\nquorate observer add --no-wait '" + observerLine() + "'");
+    }
+
+    private CliException refusal(String reason) {
+        return CliException.refused("node " + member.id() + " at " + address + " " + reason);
+    }
+
+    private String howToStart() {
+        return "Start it with its own myid, and a zoo.cfg that lists the members and itself as an observer:\nserver."
+                + observerLine();
+    }
+
+    private String observerLine() {
+        return member.id() + "=" + member.withObserver(true).spec();
     }
 }

@@ -5,6 +5,7 @@ import io.quorate.cli.output.CliException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
@@ -21,10 +22,17 @@ final class ObserverCommand {
         @Parameters(paramLabel = "ID=SPEC", arity = "1..*", description = Specs.HELP)
         private List<String> specs = new ArrayList<>();
 
+        @Option(
+                names = "--no-wait",
+                description = "List them without seeing them serve. Under quorum Kerberos, a new host cannot connect"
+                        + " until it is listed.")
+        private boolean noWait;
+
         @Override
         List<Change> changes(ClusterView view) {
             return Specs.observers(specs).stream()
                     .map(member -> adding(view, member))
+                    .map(change -> noWait ? change.withoutWaiting() : change)
                     .toList();
         }
     }

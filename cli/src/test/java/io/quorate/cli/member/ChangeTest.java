@@ -42,6 +42,14 @@ class ChangeTest {
     }
 
     @Test
+    void anObserverCanBeListedBeforeItCanConnect() {
+        assertThat(plan("FFL", "observer add 4=d:1:2;3")).contains("add observer 4 at d, once caught up");
+        assertThat(plan("FFL", "observer add --no-wait 4=d:1:2:observer;3"))
+                .contains("add observer 4 at d", "tolerance: 1 -> 1")
+                .doesNotContain("caught up");
+    }
+
+    @Test
     void whatIsDoneAlreadyIsLeftOut() {
         String fourth = " 4=" + member(4).spec();
         assertThat(plan("FFLF", "member add" + fourth)).doesNotContain("1. ");
