@@ -8,15 +8,13 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.ApiJson;
 import io.quorate.agent.api.NodeView;
+import io.quorate.agent.http.PeerAgent;
 import io.quorate.membership.Endpoint;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketException;
-import java.net.URI;
-import java.net.URLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -87,7 +85,8 @@ final class PeerCheck {
             }
         }
         if (peer.agent() != null) {
-            return judge(self, peer, fetchView(peer.agent()));
+            return judge(
+                    self, peer, PeerAgent.get(Endpoint.parse(peer.agent()), Api.NODE, TIMEOUT_MILLIS, MAX_REPLY_BYTES));
         }
         if (hinted != null) {
             return atClientPort(self, peer, new Endpoint(peer.host(), hinted));
@@ -135,16 +134,6 @@ final class PeerCheck {
             socket.setSoTimeout(TIMEOUT_MILLIS);
             socket.getOutputStream().write(word.getBytes(US_ASCII));
             return socket.getInputStream().readNBytes(MAX_REPLY_BYTES);
-        }
-    }
-
-    private static byte[] fetchView(String agent) throws IOException {
-        URLConnection connection =
-                URI.create("http://" + agent + Api.NODE).toURL().openConnection(Proxy.NO_PROXY);
-        connection.setConnectTimeout(TIMEOUT_MILLIS);
-        connection.setReadTimeout(TIMEOUT_MILLIS);
-        try (InputStream in = connection.getInputStream()) {
-            return in.readNBytes(MAX_REPLY_BYTES);
         }
     }
 }

@@ -17,7 +17,7 @@ public record Options(
 
     /** The options of a command that runs inside another. One that names its own cluster inherits no credentials. */
     Options within(Options outer) {
-        boolean ownCluster = context != null || settings.containsKey(Setting.SERVER);
+        boolean ownCluster = namesCluster();
         Map<Setting, String> merged = new EnumMap<>(Setting.class);
         if (!ownCluster) {
             merged.putAll(outer.settings);
@@ -30,5 +30,10 @@ public record Options(
                 yes || outer.yes,
                 dryRun || outer.dryRun,
                 debug || outer.debug);
+    }
+
+    /** Whether a cluster was named in so many words, and not left to the environment or the current context. */
+    public boolean namesCluster() {
+        return context != null || settings.containsKey(Setting.SERVER);
     }
 }

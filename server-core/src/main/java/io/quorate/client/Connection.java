@@ -373,7 +373,6 @@ final class Connection implements LinkHandler {
                 address(),
                 state == State.ESTABLISHED ? session : 0,
                 timeoutMillis,
-                credentials.shown(),
                 establishedWallMillis,
                 wait == Wait.NONE,
                 pipeline.size(),

@@ -1,14 +1,11 @@
 package io.quorate.client;
 
-import io.quorate.wire.Identity;
 import java.net.InetSocketAddress;
-import java.util.List;
 
 /**
  * One client connection at one instant.
  *
  * @param session a credential; 0 while there is none
- * @param identities digest identities show only the user
  * @param reading false while back-pressure keeps its requests in the socket
  * @param lastOpcode of the latest reply, as are the other {@code last} fields; 0 if there was none
  * @param lastReplyMillis on the monotonic clock
@@ -17,7 +14,6 @@ public record ConnectionInfo(
         InetSocketAddress address,
         long session,
         int timeoutMillis,
-        List<Identity> identities,
         long establishedWallMillis,
         boolean reading,
         int queuedRequests,

@@ -48,4 +48,9 @@ public record Endpoint(String host, int port) {
     public String toString() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
+
+    /** This, with a wildcard replaced by the host that it stands for. */
+    public Endpoint on(String actualHost) {
+        return wildcard() ? new Endpoint(actualHost, port) : this;
+    }
 }

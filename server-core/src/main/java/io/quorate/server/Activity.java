@@ -4,8 +4,6 @@ package io.quorate.server;
  * What a node has done since it started.
  *
  * @param elections the times without a leader that have ended
- * @param lastSnapshotZxid -1 until it has written one
- * @param lastSnapshotMillis the time of day
  */
 public record Activity(
         long startedMillis,
@@ -14,8 +12,6 @@ public record Activity(
         long loggedTxns,
         long loggedBytes,
         Timing snapshots,
-        long lastSnapshotZxid,
-        long lastSnapshotMillis,
         Timing elections) {
 
     /** How often something was done, and how long it took. */

@@ -24,8 +24,6 @@ final class Chronicle implements StorageListener, Consumer<ReplicaEvent> {
     private long slowSyncs;
     private long loggedTxns;
     private long loggedBytes;
-    private long lastSnapshotZxid = -1;
-    private long lastSnapshotMillis;
 
     Chronicle(Hooks hooks, long slowSyncMillis, Consumer<IOException> onFailure) {
         this.hooks = hooks;
@@ -34,16 +32,7 @@ final class Chronicle implements StorageListener, Consumer<ReplicaEvent> {
     }
 
     synchronized Activity activity() {
-        return new Activity(
-                startedMillis,
-                syncs,
-                slowSyncs,
-                loggedTxns,
-                loggedBytes,
-                snapshots,
-                lastSnapshotZxid,
-                lastSnapshotMillis,
-                elections);
+        return new Activity(startedMillis, syncs, slowSyncs, loggedTxns, loggedBytes, snapshots, elections);
     }
 
     @Override
@@ -89,8 +78,6 @@ final class Chronicle implements StorageListener, Consumer<ReplicaEvent> {
         if (bytes > 0) {
             synchronized (this) {
                 snapshots = snapshots.plus(durationNanos);
-                lastSnapshotZxid = zxid;
-                lastSnapshotMillis = System.currentTimeMillis();
             }
             LOG.info(
                     "Wrote snapshot {}, {} bytes, in {} ms",

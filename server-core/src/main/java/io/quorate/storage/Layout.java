@@ -27,6 +27,11 @@ public record Layout(Path dataDir, Path dataLogDir, Path snapshotDir, Path logDi
         return new Layout(data, log, data.resolve(VERSION_DIRECTORY), log.resolve(VERSION_DIRECTORY));
     }
 
+    /** Logs and snapshots side by side in a folder of any name, as in a copy. */
+    public static Layout loose(Path folder) {
+        return new Layout(folder, folder, folder, folder);
+    }
+
     /** The data directory, and the log directory if that is another. */
     public List<Path> roots() {
         return Stream.of(dataDir, dataLogDir).distinct().toList();

@@ -1,5 +1,6 @@
 package io.quorate.storage;
 
+import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeImage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -34,6 +35,14 @@ public final class SnapshotWriter implements Closeable {
         file = disk.create(temporary);
         out = compression.pack(new FileStreams.Output(file));
         encoder = new SnapshotEncoder(image, zxid, withDigest, out);
+    }
+
+    /** Writes and publishes a tree that nothing changes meanwhile, uncompressed and with its digest. */
+    public static DataFile save(Disk disk, Path directory, DataTree tree, long zxid) throws IOException {
+        try (TreeImage image = tree.freeze();
+                SnapshotWriter writer = new SnapshotWriter(disk, directory, image, zxid, Compression.NONE, true)) {
+            return writer.writeAll();
+        }
     }
 
     /** Returns true once the whole file is written and synced. */

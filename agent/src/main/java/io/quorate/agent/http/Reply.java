@@ -6,15 +6,13 @@ import io.quorate.agent.api.ApiError;
 import io.quorate.agent.api.ApiJson;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
-import java.util.Map;
 
 /**
  * What a route answers.
  *
  * @param streamed whether the body leaves in chunks as it is written, rather than whole and with its length
  */
-public record Reply(int status, String contentType, Map<String, String> headers, boolean streamed, Body body) {
+public record Reply(int status, String contentType, boolean streamed, Body body) {
     public static final String JSON = "application/json";
 
     /** Called exactly once, on the route's thread, even if the caller has gone; so it is the place to free things. */
@@ -36,11 +34,11 @@ public record Reply(int status, String contentType, Map<String, String> headers,
     }
 
     public static Reply bytes(String contentType, byte[] bytes) {
-        return new Reply(200, contentType, Map.of(), false, out -> out.write(bytes));
+        return new Reply(200, contentType, false, out -> out.write(bytes));
     }
 
     public static Reply stream(String contentType, Body body) {
-        return new Reply(200, contentType, Map.of(), true, body);
+        return new Reply(200, contentType, true, body);
     }
 
     static Reply error(int status, String message) {
@@ -48,12 +46,6 @@ public record Reply(int status, String contentType, Map<String, String> headers,
     }
 
     public Reply withStatus(int newStatus) {
-        return new Reply(newStatus, contentType, headers, streamed, body);
-    }
-
-    public Reply withHeader(String name, String value) {
-        Map<String, String> more = new HashMap<>(headers);
-        more.put(name, value);
-        return new Reply(status, contentType, more, streamed, body);
+        return new Reply(newStatus, contentType, streamed, body);
     }
 }

@@ -61,7 +61,6 @@ final class ReplyWriter extends OutputStream {
     }
 
     private static HttpResponse withHeaders(HttpResponse response, Reply reply) {
-        reply.headers().forEach(response.headers()::set);
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, reply.contentType())
                 .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)

@@ -96,7 +96,7 @@ final class Views {
         if (port == null) {
             return null;
         }
-        return (port.wildcard() && host != null ? new Endpoint(host, port.port()) : port).toString();
+        return (host == null ? port : port.on(host)).toString();
     }
 
     private static NodeView.Learner learner(ReplicaStatus.Learner learner) {

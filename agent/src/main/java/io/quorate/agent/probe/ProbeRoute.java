@@ -70,11 +70,10 @@ public final class ProbeRoute implements Router.Route {
         for (NodeView.Peer peer : view.members()) {
             Member member = members.member(peer.id());
             if (member != null && peer.id() != view.id()) {
-                Endpoint client = peer.client() == null ? null : Endpoint.parse(peer.client());
-                targets.add(new ProbeTarget(
-                        member,
-                        client != null && client.wildcard() ? new Endpoint(member.host(), client.port()) : client,
-                        peer.agent() != null));
+                Endpoint client = peer.client() == null
+                        ? null
+                        : Endpoint.parse(peer.client()).on(member.host());
+                targets.add(new ProbeTarget(member, client, peer.agent() != null));
             }
         }
         Handshakes handshakes = new Handshakes(monitor.server().security(), List::of, 0);

@@ -12,7 +12,7 @@ import org.HdrHistogram.Histogram;
 /**
  * The times of small synced writes beside the log: at most 1,000 of 4 KiB, for at most two seconds.
  *
- * @param syncs as {@link Durations#encode} writes them
+ * @param syncs as {@link Histograms#encode} writes them
  */
 public record DiskTest(String directory, String syncs) {
     /** POST, token, with no body. */
@@ -27,7 +27,7 @@ public record DiskTest(String directory, String syncs) {
         if (Files.getFileStore(directory).getUsableSpace() < MIN_FREE_BYTES) {
             throw new IOException("less than 256 MiB is free in " + directory + ", so the disk is not tested");
         }
-        Histogram syncs = Durations.empty();
+        Histogram syncs = Histograms.empty();
         Path scratch = Files.createTempFile(directory, "disk-test", ".tmp");
         try (FileChannel file =
                 FileChannel.open(scratch, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
@@ -39,9 +39,9 @@ public record DiskTest(String directory, String syncs) {
                 long start = System.nanoTime();
                 file.write(ByteBuffer.allocate(WRITE_BYTES).putLong(0, start), (long) i * WRITE_BYTES);
                 file.force(false);
-                syncs.recordValue(Durations.clamp((System.nanoTime() - start) / 1000));
+                syncs.recordValue(Histograms.clamp((System.nanoTime() - start) / 1000));
             }
         }
-        return new DiskTest(directory.toString(), Durations.encode(syncs));
+        return new DiskTest(directory.toString(), Histograms.encode(syncs));
     }
 }

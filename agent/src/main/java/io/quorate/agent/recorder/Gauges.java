@@ -19,8 +19,8 @@ final class Gauges implements StorageListener {
     private final NodeConfig config;
     private final Certificates certificates;
     private final Consumer<Event> outliers;
-    private final Histogram syncs = new Histogram(Durations.MAX_MICROS, DIGITS);
-    private final Histogram pauses = new Histogram(Durations.MAX_MICROS, DIGITS);
+    private final Histogram syncs = new Histogram(Histograms.MAX_MICROS, DIGITS);
+    private final Histogram pauses = new Histogram(Histograms.MAX_MICROS, DIGITS);
     private long sampledMillis = System.currentTimeMillis();
     private long lastLongestSyncMicros;
     private long lastLongestPauseMicros;
@@ -49,7 +49,7 @@ final class Gauges implements StorageListener {
     public void syncFinished(long durationNanos, int txns, long bytes) {
         syncing = false;
         synchronized (this) {
-            syncs.recordValue(Durations.clamp(durationNanos / 1000));
+            syncs.recordValue(Histograms.clamp(durationNanos / 1000));
         }
         long millis = durationNanos / 1_000_000;
         if (millis >= Event.OUTLIER_MILLIS) {
@@ -85,7 +85,7 @@ final class Gauges implements StorageListener {
 
     private void paused(Event pause) {
         synchronized (this) {
-            pauses.recordValue(Durations.clamp(pause.durationMillis() * 1000));
+            pauses.recordValue(Histograms.clamp(pause.durationMillis() * 1000));
         }
         if (pause.durationMillis() >= Event.OUTLIER_MILLIS) {
             outliers.accept(pause);
@@ -139,8 +139,8 @@ final class Gauges implements StorageListener {
                 zxid,
                 vitals.disk() == null ? 0 : vitals.disk().freeBytes(),
                 vitals.heap() == null ? 0 : vitals.heap().afterGcBytes(),
-                Durations.encode(syncsSoFar),
-                Durations.encode(pausesSoFar));
+                Histograms.encode(syncsSoFar),
+                Histograms.encode(pausesSoFar));
     }
 
     /** In the last ten to twenty seconds. */

@@ -3,16 +3,14 @@ package io.quorate.agent.recorder;
 import io.quorate.agent.api.ApiJson;
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.http.HttpFailure;
+import io.quorate.agent.http.PeerAgent;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Router;
 import io.quorate.agent.monitor.Monitor;
 import io.quorate.membership.Endpoint;
 import io.quorate.replica.ReplicaEvent;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -89,8 +87,8 @@ public final class LastWords {
         try {
             for (NodeView.Peer peer : monitor.view().members()) {
                 if (peer.id() == id && peer.agent() != null) {
-                    Endpoint agent = Endpoint.parse(peer.agent());
-                    Event words = fetch(agent.wildcard() ? new Endpoint(peer.host(), agent.port()) : agent);
+                    Endpoint agent = Endpoint.parse(peer.agent()).on(peer.host());
+                    Event words = ApiJson.read(PeerAgent.get(agent, PATH, LINGER_MILLIS, MAX_REPLY_BYTES), Event.class);
                     if (FAILURES.contains(words.kind())) {
                         recorder.add(Event.of(lostMillis, words.kind(), String.valueOf(words.detail()))
                                 .withPeer(id));
@@ -103,19 +101,6 @@ public final class LastWords {
             Thread.currentThread().interrupt();
         } finally {
             asking.remove(id);
-        }
-    }
-
-    private static Event fetch(Endpoint agent) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) URI.create("http://" + agent + PATH).toURL().openConnection(Proxy.NO_PROXY);
-        connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout(LINGER_MILLIS);
-        connection.setReadTimeout(LINGER_MILLIS);
-        try (InputStream body = connection.getInputStream()) {
-            return ApiJson.read(body.readNBytes(MAX_REPLY_BYTES), Event.class);
-        } finally {
-            connection.disconnect();
         }
     }
 

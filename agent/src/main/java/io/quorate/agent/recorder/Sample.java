@@ -4,7 +4,7 @@ package io.quorate.agent.recorder;
  * A node's gauges at the end of a short period, and its latencies during it.
  *
  * @param heapAfterGcBytes the heap in use after the latest collection
- * @param syncs the durations of log syncs, as {@link Durations#encode} writes them
+ * @param syncs the durations of log syncs, as {@link Histograms#encode} writes them
  * @param pauses the same for collections
  */
 public record Sample(

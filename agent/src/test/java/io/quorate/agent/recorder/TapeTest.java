@@ -102,18 +102,18 @@ class TapeTest {
 
     @Test
     void aSampleOfWidelySpreadLatenciesFitsItsSlot() throws IOException {
-        Histogram syncs = new Histogram(Durations.MAX_MICROS, 1);
-        Histogram pauses = new Histogram(Durations.MAX_MICROS, 1);
+        Histogram syncs = new Histogram(Histograms.MAX_MICROS, 1);
+        Histogram pauses = new Histogram(Histograms.MAX_MICROS, 1);
         SplittableRandom random = new SplittableRandom(1);
         for (int i = 0; i < 100_000; i++) {
             syncs.recordValue((long) Math.pow(10, random.nextDouble(1, 6)));
         }
         random.longs(200, 1, 2000).forEach(millis -> pauses.recordValue(millis * 1000));
         Tape tape = open();
-        tape.add(new Sample(1, 2, 3, 4, Durations.encode(syncs), Durations.encode(pauses)));
+        tape.add(new Sample(1, 2, 3, 4, Histograms.encode(syncs), Histograms.encode(pauses)));
         tape.save(5);
 
-        assertThat(Durations.decode(RecorderFile.read(file()).samples().get(0).syncs()))
+        assertThat(Histograms.decode(RecorderFile.read(file()).samples().get(0).syncs()))
                 .isEqualTo(syncs);
     }
 }

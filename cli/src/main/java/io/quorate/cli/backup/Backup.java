@@ -68,7 +68,7 @@ final class Backup {
             Image image = verify(origin.saveImage(folder));
             long earliest = copyHistory(image, snapshotsBack, folder);
 
-            Layout layout = new Layout(folder, folder, folder, folder);
+            Layout layout = Layout.loose(folder);
             List<DataFile> files = new ArrayList<>(layout.snapshots(disk));
             files.addAll(layout.logs(disk));
             Manifest manifest = new Manifest(

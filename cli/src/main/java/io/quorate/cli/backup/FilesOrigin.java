@@ -1,13 +1,11 @@
 package io.quorate.cli.backup;
 
 import io.quorate.cli.inspect.Source;
-import io.quorate.storage.Compression;
 import io.quorate.storage.DataFile;
 import io.quorate.storage.LocalDisk;
 import io.quorate.storage.LogFollower;
 import io.quorate.storage.SnapshotWriter;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.TreeImage;
 import io.quorate.txn.Txn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,11 +21,7 @@ record FilesOrigin(Source source, DataTree tree) implements Origin {
 
     @Override
     public DataFile saveImage(Path folder) throws IOException {
-        try (TreeImage image = tree.freeze();
-                SnapshotWriter writer =
-                        new SnapshotWriter(new LocalDisk(), folder, image, image.zxid(), Compression.NONE, true)) {
-            return writer.writeAll();
-        }
+        return SnapshotWriter.save(new LocalDisk(), folder, tree, tree.lastZxid());
     }
 
     @Override

@@ -5,7 +5,6 @@ import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
-import io.quorate.cli.context.Setting;
 import io.quorate.cli.inspect.LogComparison;
 import io.quorate.cli.inspect.Point;
 import io.quorate.cli.inspect.Reading;
@@ -103,9 +102,8 @@ public final class RecoverCommand implements Command {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
-        boolean clusterNamed = invocation.options().context() != null
-                || invocation.options().settings().containsKey(Setting.SERVER);
-        if (nodes.isEmpty() || clusterNamed) {
+
+        if (nodes.isEmpty() || invocation.options().namesCluster()) {
             ClusterView view = Cluster.of(invocation).observe();
             NodeReport leader = view.leader();
             if (leader != null) {

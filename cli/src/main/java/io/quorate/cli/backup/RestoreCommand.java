@@ -110,7 +110,7 @@ public final class RestoreCommand implements Command {
         try (Scratch scratch = Scratch.create()) {
             Path folder = scratch.path();
             Manifest manifest = Archive.unpack(backup, folder, progress);
-            Source source = new Source(backup, new Layout(folder, folder, folder, folder), null, null);
+            Source source = new Source(backup, Layout.loose(folder), null, null);
             if (point != null && point.isTime() && source.logs().isEmpty()) {
                 throw CliException.failed(backup + " holds no history, only the state at " + manifest.zxid());
             }

@@ -9,7 +9,6 @@ import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Text;
 import io.quorate.config.MyId;
 import io.quorate.replica.Lineage;
-import io.quorate.storage.Compression;
 import io.quorate.storage.DataFile;
 import io.quorate.storage.Disk;
 import io.quorate.storage.Epochs;
@@ -20,7 +19,6 @@ import io.quorate.storage.SetAside;
 import io.quorate.storage.SmallFiles;
 import io.quorate.storage.SnapshotWriter;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.TreeImage;
 import io.quorate.tree.TreeListener;
 import io.quorate.txn.Txn;
 import io.quorate.wire.OpCode;
@@ -187,10 +185,6 @@ final class Seeding {
         if (seat.id() != null) {
             SmallFiles.replace(disk, layout.dataDir(), MyId.FILE_NAME, seat.id() + "\n");
         }
-        try (TreeImage image = tree.freeze();
-                SnapshotWriter writer = new SnapshotWriter(
-                        disk, layout.snapshotDir(), image, Zxid.of(epoch, 0), Compression.NONE, true)) {
-            writer.writeAll();
-        }
+        SnapshotWriter.save(disk, layout.snapshotDir(), tree, Zxid.of(epoch, 0));
     }
 }

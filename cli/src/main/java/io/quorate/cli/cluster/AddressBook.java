@@ -1,14 +1,14 @@
 package io.quorate.cli.cluster;
 
+import io.quorate.cli.context.PrivateFiles;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Membership;
 import io.quorate.membership.MembershipException;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.Writer;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -44,12 +44,9 @@ record AddressBook(Membership membership, Map<Long, Endpoint> clients) {
         saved.setProperty("config", membership.text());
         clients.forEach((id, client) -> saved.setProperty("client." + id, client.toString()));
         try {
-            Files.createDirectories(file.getParent());
-            Path draft = file.resolveSibling("draft-" + System.nanoTime());
-            try (Writer out = Files.newBufferedWriter(draft)) {
-                saved.store(out, null);
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            StringWriter text = new StringWriter();
+            saved.store(text, null);
+            PrivateFiles.replace(file, text.toString());
         } catch (IOException readOnlyHome) {
             // Looking at a cluster must work from an account that can write nowhere.
         }

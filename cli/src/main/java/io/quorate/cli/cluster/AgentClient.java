@@ -47,7 +47,7 @@ public final class AgentClient {
      */
     public static AgentClient of(Target target, long id, String nodeHost, Endpoint listening, boolean speaksTls)
             throws IOException {
-        Endpoint address = Network.on(nodeHost, listening);
+        Endpoint address = listening.on(nodeHost);
         String name = "node " + id + "'s agent at " + address;
         if (Network.isLoopback(address.host()) && !Network.isLocal(nodeHost)) {
             throw CliException.usage(name + " listens only on the loopback of " + nodeHost)

@@ -3,6 +3,7 @@ package io.quorate.cli.cluster;
 import io.quorate.agent.api.NodeView;
 import io.quorate.cli.cluster.NodeReport.State;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Style;
 import io.quorate.cli.output.Text;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
@@ -31,7 +32,12 @@ public record ClusterView(
     public enum Health {
         HEALTHY,
         DEGRADED,
-        UNAVAILABLE
+        UNAVAILABLE;
+
+        /** Its name, in its colour. */
+        public Style.Styled styled() {
+            return (this == HEALTHY ? Style.GOOD : this == DEGRADED ? Style.WARN : Style.BAD).of(Text.word(this));
+        }
     }
 
     /** Gives each member its best report. */
@@ -72,8 +78,8 @@ public record ClusterView(
         if (report.address() == null) {
             return 0;
         }
-        boolean asListed =
-                member.client() != null && report.address().equals(Network.on(member.host(), member.client()));
+        boolean asListed = member.client() != null
+                && report.address().equals(member.client().on(member.host()));
         return 1 + (report.reachable() ? 2 : 0) + (asListed ? 1 : 0);
     }
 
@@ -125,7 +131,7 @@ public record ClusterView(
     public String host(long id) {
         Endpoint address = node(id).address();
         Endpoint peer = Objects.requireNonNull(membership.member(id)).quorum().get(0);
-        return peer.wildcard() && address != null ? address.host() : peer.host();
+        return (address == null ? peer : peer.on(address.host())).host();
     }
 
     /** All that claim to lead, outsiders too. */

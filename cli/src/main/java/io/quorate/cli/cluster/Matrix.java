@@ -99,8 +99,6 @@ public record Matrix(List<ProbeLink> links, List<String> unseen) {
 
     /** A node often lists itself as 0.0.0.0. */
     private static List<Endpoint> at(String host, List<Endpoint> listed) {
-        return listed.stream()
-                .map(each -> each.wildcard() ? new Endpoint(host, each.port()) : each)
-                .toList();
+        return listed.stream().map(each -> each.on(host)).toList();
     }
 }

@@ -48,9 +48,4 @@ public final class Network {
             return one.equals(other);
         }
     }
-
-    /** The endpoint, with a wildcard replaced by the host that it stands for. */
-    static Endpoint on(String host, Endpoint endpoint) {
-        return endpoint.wildcard() ? new Endpoint(host, endpoint.port()) : endpoint;
-    }
 }

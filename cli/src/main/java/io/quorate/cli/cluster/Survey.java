@@ -111,7 +111,7 @@ final class Survey {
             String client = tls ? peer.secureClient() : peer.client();
             if (client != null) {
                 String host = peer.id() == report.id() ? source.host() : peer.host();
-                stated.put(peer.id(), Network.on(source.host(), Network.on(host, Endpoint.parse(client))));
+                stated.put(peer.id(), Endpoint.parse(client).on(host).on(source.host()));
             }
         }
         Membership members = report.membership() == null ? Membership.NONE : report.membership();
@@ -121,7 +121,7 @@ final class Survey {
             }
             Endpoint address = stated.get(member.id());
             if (address == null && !tls && member.client() != null) {
-                address = Network.on(member.host(), member.client());
+                address = member.client().on(member.host());
             }
             if (address != null && !sharedWithOthers(address, member, members)) {
                 ask(member.id(), address);

@@ -95,10 +95,6 @@ public final class ClientSession implements AutoCloseable {
         return client;
     }
 
-    public Target target() {
-        return target;
-    }
-
     /** False once the session has expired or its credentials were rejected. */
     public boolean alive() {
         return client.getState().isAlive();

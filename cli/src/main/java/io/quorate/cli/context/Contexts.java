@@ -7,7 +7,6 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -61,15 +60,13 @@ public final class Contexts {
         return new Target(name, settings);
     }
 
-    /** Saves or replaces a context. File names are made absolute, so that it works from any directory. */
+    /** Saves or replaces a context. */
     public void save(String name, Map<Setting, String> settings) throws IOException {
         Properties saved = new Properties();
-        settings.forEach((setting, value) -> saved.setProperty(
-                setting.key(),
-                setting.isFile() ? Path.of(value).toAbsolutePath().toString() : value));
+        settings.forEach((setting, value) -> saved.setProperty(setting.key(), setting.portable(value)));
         StringWriter text = new StringWriter();
         saved.store(text, null);
-        replace(file(name), text.toString());
+        PrivateFiles.replace(file(name), text.toString());
     }
 
     public void delete(String name) throws IOException {
@@ -86,14 +83,7 @@ public final class Contexts {
 
     public void use(String name) throws IOException {
         load(name);
-        replace(currentFile(), name + "\n");
-    }
-
-    private void replace(Path file, String text) throws IOException {
-        Files.createDirectories(directory);
-        Path draft = Files.createTempFile(directory, "draft", null);
-        Files.writeString(draft, text);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.replace(currentFile(), name + "\n");
     }
 
     private Path currentFile() {

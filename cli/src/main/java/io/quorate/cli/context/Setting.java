@@ -1,6 +1,7 @@
 package io.quorate.cli.context;
 
 import io.quorate.cli.output.Text;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A way of reaching a cluster: at once a global option and a key of a saved context. */
@@ -47,5 +48,10 @@ public enum Setting {
 
     boolean isFile() {
         return "FILE".equals(label);
+    }
+
+    /** The value as it is saved. A file's name is made absolute, so that it works from any directory. */
+    public String portable(String value) {
+        return isFile() ? Path.of(value).toAbsolutePath().toString() : value;
     }
 }

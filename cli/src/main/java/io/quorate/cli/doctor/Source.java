@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
 /** The options that say where evidence comes from. */
 public final class Source {
     private static final Duration LIVE_PERIOD = Duration.ofHours(1);
-    private static final Duration LONGEST_PERIOD = Duration.ofDays(36_500);
 
     @Option(
             names = "--from",
@@ -35,7 +34,6 @@ public final class Source {
 
     /** On a live cluster only a {@code thorough} look probes the ports, and makes do without the members. */
     public Evidence gather(Invocation invocation, boolean thorough) throws IOException, InterruptedException {
-        Duration back = since != null && since.compareTo(LONGEST_PERIOD) > 0 ? LONGEST_PERIOD : since;
         if (from == null) {
             Cluster cluster = Cluster.of(invocation);
             ClusterView view = thorough ? cluster.observe() : cluster.observeMembers();
@@ -44,14 +42,14 @@ public final class Source {
                                 "the cluster serves, but does not say who its members are, as Apache 3.4 cannot")
                         .advise("Copy each node's logs and zoo.cfg into a folder of its own, and use --from.");
             }
-            return LiveEvidence.gather(cluster, view, back == null ? LIVE_PERIOD : back, thorough);
+            return LiveEvidence.gather(cluster, view, since == null ? LIVE_PERIOD : since, thorough);
         }
         if (!Files.exists(from)) {
             throw CliException.usage("--from: " + from + " does not exist");
         }
         Evidence bundled = Bundle.read(from);
         Evidence evidence = bundled != null ? bundled : LogFolders.read(from);
-        return back == null ? evidence : evidence.since(evidence.endMillis() - back.toMillis());
+        return since == null ? evidence : evidence.since(evidence.endMillis() - since.toMillis());
     }
 
     public boolean live() {

@@ -3,7 +3,6 @@ package io.quorate.cli.inspect;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
-import io.quorate.cli.context.Setting;
 import io.quorate.cli.inspect.RepairPlan.Strategy;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Page;
@@ -112,9 +111,9 @@ final class RepairCommand implements Command {
 
     /** Only a cluster that was named is asked, since the current context may be any other. */
     private static void requireHealthyPeers(Invocation invocation) throws IOException, InterruptedException {
-        boolean named = invocation.options().context() != null
-                || invocation.options().settings().containsKey(Setting.SERVER);
-        if (named && Cluster.of(invocation).observe().leader() == null) {
+
+        if (invocation.options().namesCluster()
+                && Cluster.of(invocation).observe().leader() == null) {
             throw CliException.refused("the cluster has no leader to resync from. Nothing was changed.")
                     .advise("Start the other voters. If they are lost, use --cut, or quorate recover.");
         }

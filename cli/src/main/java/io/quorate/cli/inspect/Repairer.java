@@ -13,7 +13,6 @@ import io.quorate.storage.SetAside;
 import io.quorate.storage.SmallFiles;
 import io.quorate.storage.SnapshotWriter;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.TreeImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,11 +54,7 @@ final class Repairer {
             lineage.write(disk, layout);
         }
         if (zxid != null) {
-            try (TreeImage image = tree.freeze();
-                    SnapshotWriter writer =
-                            new SnapshotWriter(disk, layout.snapshotDir(), image, zxid, Compression.NONE, true)) {
-                writer.writeAll();
-            }
+            SnapshotWriter.save(disk, layout.snapshotDir(), tree, zxid);
         }
         Epochs epochs = plan.epochs();
         if (epochs != null) {

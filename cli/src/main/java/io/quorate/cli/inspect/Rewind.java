@@ -79,7 +79,7 @@ public final class Rewind {
                 .filter(problem -> problem.kind() != Problem.Kind.EPOCH_MISMATCH)
                 .forEach(reading::report);
         if (source.logs().isEmpty()) {
-            reading.warn(source.layout().logDir() + " holds no log; if dataLogDir is set, give it with --log-dir");
+            reading.warn(source.lacksLogs());
         }
         return replay.tree();
     }

@@ -91,12 +91,14 @@ public record Source(
     List<DataFile> requireLogs() throws IOException {
         List<DataFile> logs = logs();
         if (logs.isEmpty()) {
-            throw CliException.failed(
-                    onlySnapshot != null
-                            ? path + " is a snapshot, not a log"
-                            : layout.logDir() + " holds no log; if dataLogDir is set, give it with --log-dir");
+            throw CliException.failed(onlySnapshot != null ? path + " is a snapshot, not a log" : lacksLogs());
         }
         return logs;
+    }
+
+    /** What to say when no log is found. */
+    String lacksLogs() {
+        return layout.logDir() + " holds no log; if dataLogDir is set, give it with --log-dir";
     }
 
     private static Path existing(Path path) throws NoSuchFileException {
@@ -115,7 +117,7 @@ public record Source(
     /** Copies of the files are often kept in a folder of any name. */
     private static Path filesIn(Path directory) throws IOException {
         Path versioned = directory.resolve(Layout.VERSION_DIRECTORY);
-        Layout loose = new Layout(directory, directory, directory, directory);
+        Layout loose = Layout.loose(directory);
         boolean direct = directory.endsWith(Layout.VERSION_DIRECTORY)
                 || (!Files.isDirectory(versioned)
                         && !(loose.logs(DISK).isEmpty() && loose.snapshots(DISK).isEmpty()));

@@ -111,7 +111,7 @@ final class VerifyCommand implements Command {
         Source source = files.find();
         try (Reading reading = new Reading(invocation.console())) {
             if (source.logs().isEmpty() && !source.isOneFile()) {
-                reading.warn(source.layout().logDir() + " holds no log; if dataLogDir is set, give it with --log-dir");
+                reading.warn(source.lacksLogs());
             }
             return source.isOneFile() ? oneFile(source, reading) : node(source, reading);
         }

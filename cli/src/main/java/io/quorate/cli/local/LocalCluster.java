@@ -3,6 +3,7 @@ package io.quorate.cli.local;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.context.PrivateFiles;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
@@ -14,13 +15,10 @@ import io.quorate.membership.Member;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -62,7 +60,9 @@ final class LocalCluster {
     /** Writes the files of new nodes, which list one another and the present members. */
     List<LocalNode> create(int voters, int observers, Collection<Member> present) throws IOException {
         List<LocalNode> existing = nodes();
-        writeToken();
+        if (!Files.exists(tokenFile())) {
+            PrivateFiles.replace(tokenFile(), PrivateFiles.newSecret());
+        }
         FreePorts ports = new FreePorts(
                 existing.stream().flatMap(node -> node.ports().stream()).toList());
         long last = Stream.concat(present.stream(), existing.stream().map(LocalNode::member))
@@ -84,18 +84,6 @@ final class LocalCluster {
             node.create(members, tokenFile());
         }
         return fresh;
-    }
-
-    private void writeToken() throws IOException {
-        if (Files.exists(tokenFile())) {
-            return;
-        }
-        byte[] token = new byte[32];
-        new SecureRandom().nextBytes(token);
-        Files.createDirectories(folder);
-        Files.createFile(
-                tokenFile(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Files.writeString(tokenFile(), HexFormat.of().formatHex(token) + "\n");
     }
 
     private Path tokenFile() {

@@ -35,8 +35,7 @@ final class Newcomer {
     Newcomer(Run run, Member member) {
         this.run = run;
         this.member = member;
-        Endpoint client = Objects.requireNonNull(member.client());
-        this.address = client.wildcard() ? new Endpoint(member.host(), client.port()) : client;
+        this.address = Objects.requireNonNull(member.client()).on(member.host());
         // The port in a server line never speaks TLS.
         this.plaintext = new Cluster(
                 run.cluster().target().with(Map.of(Setting.TLS, "false")),

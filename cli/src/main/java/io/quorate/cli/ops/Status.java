@@ -134,11 +134,9 @@ public record Status(
                     row.problem() == null ? "" : row.problem());
         }
         table.end().line();
-        switch (health) {
-            case HEALTHY -> page.line(Style.GOOD.of("healthy"), margin());
-            case DEGRADED -> page.line(Style.WARN.of("degraded"), margin());
-            case UNAVAILABLE -> page.line(Style.BAD.of("unavailable"), ": no quorum was found. See: quorate doctor");
-        }
+        page.line(
+                health.styled(),
+                health == ClusterView.Health.UNAVAILABLE ? ": no quorum was found. See: quorate doctor" : margin());
         for (String warning : warnings) {
             page.line(Style.WARN.of("warning: "), warning);
         }

@@ -3,7 +3,6 @@ package io.quorate.cli.playbook;
 import io.quorate.cli.Commands;
 import io.quorate.cli.Parser;
 import io.quorate.cli.ZkCliSpellings;
-import io.quorate.cli.context.Setting;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.znode.ZnodePaths;
 import java.util.List;
@@ -53,8 +52,7 @@ final class CommandRules {
                 throw CliException.usage(LOCKS + " holds the quorum gate's lock, which no playbook may change");
             }
         }
-        Parser.Parsed parsed = Parser.parse(arguments);
-        if (parsed.options().context() != null || parsed.options().settings().containsKey(Setting.SERVER)) {
+        if (Parser.parse(arguments).options().namesCluster()) {
             throw CliException.usage("a step cannot name a cluster; the run has one for all steps");
         }
         if (asCondition && arguments.stream().anyMatch(argument -> argument.matches("-w|--watch|-f|--follow"))) {

@@ -72,11 +72,7 @@ final class RunCommand implements Command {
         invocation
                 .target()
                 .settings()
-                .forEach((setting, value) -> settings.put(
-                        setting.key(),
-                        "FILE".equals(setting.label())
-                                ? Path.of(value).toAbsolutePath().toString()
-                                : value));
+                .forEach((setting, value) -> settings.put(setting.key(), setting.portable(value)));
         return settings;
     }
 

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs exec steps. Values reach a script through its environment only. */
 final class ShellSteps {
-    private static final Duration GATE_PATIENCE = Duration.ofSeconds(10);
     private static final long POLL_MILLIS = 100;
     private static final int RELAY_BYTES = 64 * 1024;
 
@@ -82,7 +81,7 @@ final class ShellSteps {
         ClusterView view = cluster.observeMembers();
         Plan plan = new Plan("playbook step");
         plan.step("run the script for node " + id, run -> {
-            Gate.consult(cluster, List.of(id), false, GATE_PATIENCE).verdict().enforce();
+            Gate.consult(cluster, List.of(id), false, Gate.PATIENCE).verdict().enforce();
             run.markChanged();
             execute(script, key, values, timeout);
             run.await(

@@ -3,6 +3,7 @@ package io.quorate.cli.setup;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.quorate.cli.context.PrivateFiles;
 import io.quorate.cli.output.CliException;
 import io.quorate.config.MyId;
 import java.io.IOException;
@@ -11,8 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,7 +26,6 @@ final class NodeFolders {
     static final String CA_SECRET = "ca-key.pem";
 
     private static final String NODE_PREFIX = "node-";
-    private static final int SECRET_BYTES = 32;
 
     /** How the nodes are run on their hosts. */
     record Service(String user, Path launcher) {}
@@ -80,7 +78,7 @@ final class NodeFolders {
         Authority authority =
                 Authority.parse(keep(CA_SECRET, Authority.create(cluster).secretPem()));
         String authorityPem = keep(Blueprint.CA_PEM, authority.certificatePem());
-        String token = keep(Blueprint.TOKEN, newSecret());
+        String token = keep(Blueprint.TOKEN, PrivateFiles.newSecret());
         for (Blueprint.Node node : nodes) {
             Path draft = Files.createTempDirectory(out, ".draft");
             create(draft.resolve("zoo.cfg"), heading(node) + "\n" + node.zooCfg());
@@ -91,7 +89,9 @@ final class NodeFolders {
                     draft.resolve(Blueprint.NODE_PEM),
                     authority.issue(node.id(), node.client().host()));
             if (blueprint.keysSessions()) {
-                create(draft.resolve(Blueprint.SESSION_SECRET), keep(Blueprint.SESSION_SECRET, newSecret()));
+                create(
+                        draft.resolve(Blueprint.SESSION_SECRET),
+                        keep(Blueprint.SESSION_SECRET, PrivateFiles.newSecret()));
             }
             Path folder = folder(out, node.id());
             if (node.configDir().equals(folder)) {
@@ -136,12 +136,6 @@ final class NodeFolders {
     private static void create(Path file, String text) throws IOException {
         Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         Files.writeString(file, text, ISO_8859_1);
-    }
-
-    private static String newSecret() {
-        byte[] secret = new byte[SECRET_BYTES];
-        new SecureRandom().nextBytes(secret);
-        return HexFormat.of().formatHex(secret) + "\n";
     }
 
     private static String template(String name) throws IOException {

@@ -3,10 +3,10 @@ package io.quorate.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quorate.cli.Words;
+import io.quorate.cli.context.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -36,7 +36,7 @@ final class HistoryFile {
         List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
         List<String> recent = lines.subList(Math.max(0, lines.size() - MAX_LINES), lines.size());
         if (lines.size() > 2 * MAX_LINES) {
-            replace(recent);
+            PrivateFiles.replace(file, String.join("\n", recent) + "\n");
         }
         return recent;
     }
@@ -45,7 +45,7 @@ final class HistoryFile {
     void add(String line) throws IOException {
         if (harmless(line)) {
             if (!Files.exists(file)) {
-                replace(List.of());
+                PrivateFiles.replace(file, "");
             }
             Files.writeString(file, line + "\n", StandardOpenOption.APPEND);
         }
@@ -76,12 +76,5 @@ final class HistoryFile {
             }
         }
         return true;
-    }
-
-    /** A temporary file is readable by its owner alone. */
-    private void replace(List<String> lines) throws IOException {
-        Path home = Files.createDirectories(file.resolveSibling(""));
-        Path draft = Files.write(Files.createTempFile(home, "history", null), lines);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -169,8 +169,6 @@ final class LineCompleter implements Completer {
         } catch (IOException | RuntimeException e) {
             // Nothing to offer; running the command will say why.
             return List.of();
-        } finally {
-            answer.cancel(true);
         }
     }
 }

@@ -4,7 +4,6 @@ import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.context.Target;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Style;
-import io.quorate.cli.output.Text;
 import org.jspecify.annotations.Nullable;
 
 /** {@code prod healthy /brokers> } */
@@ -19,7 +18,13 @@ final class Prompt {
         } else {
             String path =
                     znode.length() > MAX_PATH_CHARS ? "..." + znode.substring(znode.length() - MAX_PATH_CHARS) : znode;
-            page.line(Style.BOLD.of(name(target)), " ", health(view), " ", path, "> ");
+            page.line(
+                    Style.BOLD.of(name(target)),
+                    " ",
+                    view == null ? Style.DIM.of("...") : view.health().styled(),
+                    " ",
+                    path,
+                    "> ");
         }
         // JLine reads % as the start of a directive.
         return page.toString().replace("\n", "").replace("%", "%%");
@@ -30,17 +35,5 @@ final class Prompt {
         return target.context() != null || others == 0
                 ? target.displayName()
                 : target.servers().get(0) + "+" + others + target.chroot();
-    }
-
-    private static Style.Styled health(@Nullable ClusterView view) {
-        if (view == null) {
-            return Style.DIM.of("...");
-        }
-        Style style = switch (view.health()) {
-            case HEALTHY -> Style.GOOD;
-            case DEGRADED -> Style.WARN;
-            case UNAVAILABLE -> Style.BAD;
-        };
-        return style.of(Text.word(view.health()));
     }
 }

@@ -140,6 +140,6 @@ final class FsyncCommand implements Command {
         }
         agent.requireToken();
         DiskTest result = agent.post(DiskTest.PATH, Map.of(), DiskTest.class, TEST_TIMEOUT);
-        return Latency.of(List.of(new Sample(0, 0, 0, 0, result.syncs(), "")), Sample::syncs, List.of(), Wording::time);
+        return Latency.of(List.of(new Sample(0, 0, 0, 0, result.syncs(), "")), Sample::syncs, List.of(), Wording::iso);
     }
 }

@@ -1,7 +1,7 @@
 package io.quorate.cli.doctor.diag;
 
-import io.quorate.agent.recorder.Durations;
 import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.Histograms;
 import io.quorate.agent.recorder.Sample;
 import io.quorate.cli.doctor.evidence.Wording;
 import io.quorate.cli.output.Page;
@@ -38,10 +38,10 @@ public record Latency(
 
     public static Latency of(
             List<Sample> samples, Function<Sample, String> series, List<Event> outliers, LongFunction<String> clock) {
-        Histogram all = Durations.empty();
+        Histogram all = Histograms.empty();
         long[] peaks = new long[Math.min(SPARKS, samples.size())];
         for (int i = 0; i < samples.size(); i++) {
-            Histogram period = Durations.decode(series.apply(samples.get(i)));
+            Histogram period = Histograms.decode(series.apply(samples.get(i)));
             all.add(period);
             int spark = (int) ((long) i * peaks.length / samples.size());
             peaks[spark] = Math.max(peaks[spark], period.getMaxValue());

@@ -1,8 +1,8 @@
 package io.quorate.cli.doctor.logs;
 
-import io.quorate.agent.recorder.Durations;
 import io.quorate.agent.recorder.Event;
 import io.quorate.agent.recorder.EventKind;
+import io.quorate.agent.recorder.Histograms;
 import io.quorate.agent.recorder.Sample;
 import io.quorate.agent.recorder.Vitals;
 import io.quorate.cli.doctor.evidence.Span;
@@ -70,16 +70,16 @@ public final class GcRun {
     }
 
     void pause(GcLine line, String cause, long micros) {
-        long millis = Durations.clamp(micros) / 1000;
+        long millis = Histograms.clamp(micros) / 1000;
         long end = time(line) + (line.unified() ? 0 : millis);
         if (period != null && end - periodFrom >= periodMillis) {
             closePeriod(period);
         }
         if (period == null) {
-            period = Durations.empty();
+            period = Histograms.empty();
             periodFrom = end;
         }
-        period.recordValue(Durations.clamp(micros));
+        period.recordValue(Histograms.clamp(micros));
         longest.add(Event.of(end, EventKind.GC_PAUSE, cause).lasting(millis).withBytes(afterGcBytes));
         if (longest.size() > LONGEST_KEPT) {
             longest.remove();
@@ -88,13 +88,13 @@ public final class GcRun {
 
     /** When there are too many samples, neighbours are merged and periods become twice as long. */
     private void closePeriod(Histogram pauses) {
-        samples.add(new Sample(periodFrom, 0, 0, afterGcBytes, "", Durations.encode(pauses)));
+        samples.add(new Sample(periodFrom, 0, 0, afterGcBytes, "", Histograms.encode(pauses)));
         period = null;
         if (samples.size() == MAX_SAMPLES) {
             for (int i = 0; i < MAX_SAMPLES / 2; i++) {
-                Histogram both = Durations.decode(samples.get(i).pauses());
+                Histogram both = Histograms.decode(samples.get(i).pauses());
                 Sample second = samples.remove(i + 1);
-                both.add(Durations.decode(second.pauses()));
+                both.add(Histograms.decode(second.pauses()));
                 samples.set(
                         i,
                         new Sample(
@@ -103,7 +103,7 @@ public final class GcRun {
                                 0,
                                 second.heapAfterGcBytes(),
                                 "",
-                                Durations.encode(both)));
+                                Histograms.encode(both)));
             }
             periodMillis = Math.min(periodMillis * 2, Integer.MAX_VALUE);
         }

@@ -100,10 +100,6 @@ final class NodeStory {
         return byKind.getOrDefault(kind, new Series(List.of(), 0));
     }
 
-    List<Event> all(EventKind kind) {
-        return series(kind).events();
-    }
-
     /** Those that were going on at some time in the span. */
     List<Event> during(EventKind kind, Span span) {
         Series series = series(kind);

@@ -123,13 +123,10 @@ record Frame(
 
     @Override
     public void print(Page page) {
-        Style mood = health == ClusterView.Health.HEALTHY
-                ? Style.GOOD
-                : health == ClusterView.Health.DEGRADED ? Style.WARN : Style.BAD;
         page.line(
                         time.substring(11, 19),
                         " UTC  ",
-                        mood.of(Text.word(health)),
+                        health.styled(),
                         "  leader ",
                         leader,
                         "  writes/s ",

@@ -2,8 +2,8 @@ package io.quorate.cli.doctor.logs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorate.agent.recorder.Durations;
 import io.quorate.agent.recorder.Event;
+import io.quorate.agent.recorder.Histograms;
 import io.quorate.agent.recorder.Vitals;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ class GcLogTest {
 
     private static long count(GcRun run) {
         return run.samples().stream()
-                .mapToLong(sample -> Durations.decode(sample.pauses()).getTotalCount())
+                .mapToLong(sample -> Histograms.decode(sample.pauses()).getTotalCount())
                 .sum();
     }
 

@@ -7,13 +7,13 @@ import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
 
 /** Histograms of microseconds, and the text in which they are stored and sent. */
-public final class Durations {
+public final class Histograms {
     /** Longer durations are counted as this. */
     public static final long MAX_MICROS = 3_600_000_000L;
 
     private static final int DIGITS = 2;
 
-    private Durations() {}
+    private Histograms() {}
 
     public static Histogram empty() {
         return new Histogram(MAX_MICROS, DIGITS);
