@@ -93,7 +93,8 @@ final class Gauges implements StorageListener {
     }
 
     /** From one thread, which a hung volume may hold up. */
-    void measureDisk() {
+    void readDisks() {
+        certificates.refresh();
         try {
             logVolume = logVolume != null ? logVolume : Files.getFileStore(config.dataLogDir());
             dataVolume = dataVolume != null ? dataVolume : Files.getFileStore(config.dataDir());

@@ -142,7 +142,7 @@ public final class Recorder implements AutoCloseable {
             while (!last) {
                 last = closed;
                 tape.save(System.currentTimeMillis());
-                gauges.measureDisk();
+                gauges.readDisks();
                 if (!last && unsaved.tryAcquire(SAVE_EVERY_MILLIS, TimeUnit.MILLISECONDS)) {
                     unsaved.drainPermits();
                 }
