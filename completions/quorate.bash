@@ -56,7 +56,7 @@ _quorate_command() {
     'quorate inspect diff') kind=text choices=() options=(--log-dir-a --log-dir-b --limit) ;;
     'quorate inspect verify') kind=file choices=() options=(--log-dir --deep) ;;
     'quorate inspect repair') kind=file choices=() options=(--log-dir --cut --undo) ;;
-    'quorate consistency') kind=text choices=() options=(--limit) ;;
+    'quorate consistency') kind=text choices=() options=(--limit --timeout) ;;
     'quorate backup') kind=file choices=() options=(--node --from --log-dir --history) ;;
     'quorate restore') kind=file choices=() options=(--to --at --log-dir --epoch) ;;
     'quorate recover') kind=file choices=() options=(--archive) ;;
@@ -200,6 +200,7 @@ _quorate_option() {
     'quorate inspect verify --log-dir') kind=file choices=() ;;
     'quorate inspect repair --log-dir') kind=file choices=() ;;
     'quorate consistency --limit') kind=text choices=() ;;
+    'quorate consistency --timeout') kind=text choices=() ;;
     'quorate backup --node') kind=node-id choices=() ;;
     'quorate backup --from') kind=file choices=() ;;
     'quorate backup --log-dir') kind=file choices=() ;;

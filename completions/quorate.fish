@@ -247,6 +247,7 @@ complete -c quorate -n "__quorate_at 'quorate inspect repair'" -l cut -d 'Cut a 
 complete -c quorate -n "__quorate_at 'quorate inspect repair'" -l undo -d 'Take back the last repair, unless a server has run since'
 complete -c quorate -n "__quorate_at 'quorate inspect repair'" -F
 complete -c quorate -n "__quorate_at 'quorate consistency'" -l limit -x -d 'List at most N znodes of each node (default 100)'
+complete -c quorate -n "__quorate_at 'quorate consistency'" -l timeout -x -d 'How long reading through the client ports may take (default 30m)'
 complete -c quorate -n "__quorate_at 'quorate backup'" -l node -x -d 'Copy from this node'
 complete -c quorate -n "__quorate_at 'quorate backup'" -l from -r -F -d 'Copy from a data directory or zoo.cfg on this machine, Apache\'s too, running or not'
 complete -c quorate -n "__quorate_at 'quorate backup'" -l log-dir -r -F -d 'With --from, a separate dataLogDir'

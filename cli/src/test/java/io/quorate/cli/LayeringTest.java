@@ -36,7 +36,7 @@ class LayeringTest {
             Map.entry("cli.setup", FRAME + " cli.cluster"),
             Map.entry("cli.plan", FRAME + " cli.cluster cli.doctor.evidence"),
             Map.entry("cli.ops", FRAME + " cli.cluster cli.plan"),
-            Map.entry("cli.local", FRAME + " cli.cluster cli.plan"),
+            Map.entry("cli.local", FRAME + " cli.cluster"),
             Map.entry("cli.member", FRAME + " cli.cluster cli.plan cli.ops"),
             Map.entry("cli.inspect", FRAME + " cli.cluster cli.znode"),
             Map.entry("cli.backup", FRAME + " cli.cluster cli.znode cli.inspect"),

@@ -1,10 +1,13 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.cluster.Deadline;
+import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.Pipeline;
 import io.quorate.cli.znode.TreeWalker;
 import io.quorate.cli.znode.ZnodePaths;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -49,13 +52,17 @@ final class ClientComparison {
     private final List<Long> ids;
     private final List<ZooKeeper> clients;
     private final Progress progress;
+    private final Duration timeout;
+    private final Deadline deadline;
     private final Set<String> hidden = new HashSet<>();
 
     /** The first node is the reference. */
-    ClientComparison(List<Long> ids, List<ZooKeeper> clients, Progress progress) {
+    ClientComparison(List<Long> ids, List<ZooKeeper> clients, Progress progress, Duration timeout) {
         this.ids = ids;
         this.clients = clients;
         this.progress = progress;
+        this.timeout = timeout;
+        this.deadline = Deadline.after(timeout);
     }
 
     Agreement run(List<Agreement.Replica> replicas, int limit) throws KeeperException, InterruptedException {
@@ -88,6 +95,7 @@ final class ClientComparison {
         TreeWalker.Observer observer = new TreeWalker.Observer() {
             @Override
             public void visited() {
+                checkDeadline();
                 progress.advance(1);
             }
 
@@ -108,6 +116,14 @@ final class ClientComparison {
                         znode.path(),
                         View.of(znode.data(), znode.acl(), znode.stat()).fingerprint()));
         return prints;
+    }
+
+    /** A tree can grow faster than it is walked. */
+    private void checkDeadline() {
+        if (deadline.passed()) {
+            throw CliException.failed("the replicas were not compared within " + Text.duration(timeout))
+                    .advise("Raise --timeout, or compare while fewer znodes are being created.");
+        }
     }
 
     /** Takes out of {@code suspects} those on which the nodes agree, and those that stand still. */
@@ -134,6 +150,7 @@ final class ClientComparison {
             clients.get(node).sync(ZnodePaths.ROOT);
             Pipeline pipeline = new Pipeline();
             for (String path : paths) {
+                checkDeadline();
                 List<@Nullable View> row =
                         views.computeIfAbsent(path, unused -> Arrays.asList(new View[clients.size()]));
                 ask(pipeline, node, path, row);

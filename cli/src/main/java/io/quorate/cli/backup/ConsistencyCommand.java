@@ -13,6 +13,7 @@ import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.znode.Typed;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,6 +32,12 @@ import picocli.CommandLine.Option;
 public final class ConsistencyCommand implements Command {
     @Option(names = "--limit", paramLabel = "N", description = "List at most N znodes of each node (default 100).")
     private int limit = 100;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "How long reading through the client ports may take (default 30m).")
+    private Duration timeout = Duration.ofMinutes(30);
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException, KeeperException {
@@ -83,7 +90,7 @@ public final class ConsistencyCommand implements Command {
             }
             List<ZooKeeper> clients =
                     sessions.stream().<ZooKeeper>map(ClientSession::client).toList();
-            return new ClientComparison(serving.stream().map(NodeReport::id).toList(), clients, progress)
+            return new ClientComparison(serving.stream().map(NodeReport::id).toList(), clients, progress, timeout)
                     .run(replicas, limit);
         } finally {
             sessions.forEach(ClientSession::close);

@@ -2,6 +2,7 @@ package io.quorate.cli.local;
 
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.Deadline;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.context.PrivateFiles;
 import io.quorate.cli.context.Setting;
@@ -10,7 +11,6 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.LogTail;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Text;
-import io.quorate.cli.plan.Deadline;
 import io.quorate.membership.Member;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package io.quorate.cli.ops;
 
 import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.cluster.Deadline;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Text;
-import io.quorate.cli.plan.Deadline;
 import io.quorate.cli.plan.Gate;
 import io.quorate.cli.plan.Incarnation;
 import io.quorate.cli.plan.Run;

@@ -1,4 +1,4 @@
-package io.quorate.cli.plan;
+package io.quorate.cli.cluster;
 
 import java.time.Duration;
 
