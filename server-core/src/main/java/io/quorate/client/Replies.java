@@ -81,6 +81,7 @@ final class Replies {
         WireWriter out = connection.link().out();
         out.endFrame(frame);
         int bytes = out.size() - frame;
+        connection.link().flushIfLarge(out);
         traffic.sent(bytes);
         context.traffic.sent(bytes);
         context.bufferBudget.grew(bytes);

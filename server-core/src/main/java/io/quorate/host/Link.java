@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One byte stream to a client or a peer, after any TLS or peer SASL handshake. No call waits or calls back. */
 public interface Link {
+    int LARGE_OUTPUT_BYTES = 128 << 10;
+
     /**
      * Where to append output, which leaves at the end of the turn. Use it at once and do not keep it, since links may
      * share buffers. Output to a closed link is discarded.
@@ -18,6 +20,13 @@ public interface Link {
 
     /** Sends what was written so far without waiting for the end of the turn. */
     void flush();
+
+    /** To be called between messages. Large output leaves while it is in the cache, and its buffer serves the next. */
+    default void flushIfLarge(WireWriter out) {
+        if (out.size() >= LARGE_OUTPUT_BYTES) {
+            flush();
+        }
+    }
 
     /** Stops {@link LinkHandler#received} calls, and soon the reading from the socket. */
     void pauseInput();

@@ -5,7 +5,7 @@ import java.util.Set;
 /**
  * The rules for writes.
  *
- * @param tickMillis session deadlines are rounded up to it
+ * @param tickMillis a session outlasts its timeout by no more than this
  * @param maxTxnBytes the longest transaction that every peer can read
  * @param aclSchemes the schemes that ACLs may use, besides {@code world} and {@code auth}
  * @param localSessions whether sessions that the leader does not know may write
@@ -25,6 +25,11 @@ public record PrimarySettings(
         int sweepIntervalMillis,
         int maxSweptPerMinute,
         long maxNeverUsedMillis) {
+
+    /** How often the leader asks its learners which sessions were active. */
+    public long renewalMillis() {
+        return Math.min(tickMillis / 2, 250);
+    }
 
     public static PrimarySettings defaults() {
         return new PrimarySettings(

@@ -191,7 +191,8 @@ final class Sessions {
         schedule.add(session);
     }
 
+    /** A renewal made just in time may still be on its way, through an observer and its follower. */
     private long deadline(int timeoutMillis, long nowMillis) {
-        return (Math.floorDiv(nowMillis + timeoutMillis, settings.tickMillis()) + 1) * settings.tickMillis();
+        return nowMillis + timeoutMillis + 2 * settings.renewalMillis();
     }
 }

@@ -30,10 +30,10 @@ final class Discovery {
     private final Set<Long> refused = new HashSet<>();
     private final Set<Long> elsewhere = new HashSet<>();
     private long epoch = UNKNOWN;
-    private boolean epochDurable;
+
     private boolean finished;
 
-    /** @param done runs once the epoch is this node's currentEpoch, on disk */
+    /** Runs {@code done} once the epoch is this node's currentEpoch, which is then on its way to the disk. */
     Discovery(Role role, Election election, Feeds feeds, Runnable done) {
         this.role = role;
         this.self = role.self;
@@ -72,16 +72,16 @@ final class Discovery {
             self.credentials.joinCluster(self.newClusterId());
         }
         self.credentials.promise(epoch);
+        // The learners store their promises while this node stores its own, which counts only once it is on disk.
+        offerEpoch();
         role.whenDurable(() -> {
-            epochDurable = true;
-            offerEpoch();
             promised.add(self.id);
             finishIfPromised();
         });
     }
 
     private void offerEpoch() {
-        if (epochDurable) {
+        if (epoch != UNKNOWN) {
             feeds.at(Feed.Stage.INTRODUCED).stream()
                     .filter(feed -> feed.info().counts())
                     .forEach(feed -> feed.offerEpoch(epoch));
@@ -105,10 +105,10 @@ final class Discovery {
     }
 
     private void finishIfPromised() {
-        if (!finished && self.roster.quorums().isQuorum(promised)) {
+        if (!finished && promised.contains(self.id) && self.roster.quorums().isQuorum(promised)) {
             finished = true;
             self.credentials.enter(epoch);
-            role.whenDurable(done);
+            done.run();
         }
     }
 

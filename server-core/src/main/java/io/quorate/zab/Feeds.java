@@ -7,11 +7,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** All the learners that a node feeds. */
 final class Feeds {
-    private static final int MAX_LINKS = 1024;
+    /** Links that have not said who they are. The oldest makes way, so that idle ones cannot lock out a voter. */
+    private static final int MAX_UNNAMED = 256;
+
+    /** Learners outside the membership: joiners, and nodes that were removed. */
+    private static final int MAX_STRANGERS = 32;
 
     /** More observers than this wait for their images, so that a scale-out cannot starve the voters. */
     private static final int MAX_OBSERVER_IMAGES = 2;
@@ -28,11 +31,11 @@ final class Feeds {
         this.self = self;
     }
 
-    /** Returns null if there is no room. */
-    @Nullable
     Feed open(Feed.Source source) {
-        if (feeds.length == MAX_LINKS) {
-            return null;
+        List<Feed> unnamed =
+                Arrays.stream(feeds).filter(feed -> !feed.isIntroduced()).toList();
+        if (unnamed.size() >= MAX_UNNAMED) {
+            unnamed.get(0).drop(Kind.LINK_LOST, "it never said who it is");
         }
         feeds = Arrays.copyOf(feeds, feeds.length + 1);
         feeds[feeds.length - 1] = new Feed(self, source);
@@ -43,11 +46,18 @@ final class Feeds {
         feeds = Arrays.stream(feeds).filter(feed -> feed != lost).toArray(Feed[]::new);
     }
 
-    /** A learner that calls again has given up its earlier link, and with it whatever it acknowledged there. */
-    void dropEarlierLinks(Feed newcomer) {
+    /** Returns false, having dropped it, if there is no room for a learner that has just introduced itself. */
+    boolean admit(Feed newcomer) {
+        // One that calls again has given up its earlier link, and with it whatever it acknowledged there.
         for (Feed feed : select(feed -> feed != newcomer && feed.id() == newcomer.id())) {
             feed.drop(Kind.LINK_LOST, "it connected again");
         }
+        Predicate<Feed> stranger = feed -> self.roster.quorums().member(feed.id()) == null;
+        if (stranger.test(newcomer) && select(stranger).size() > MAX_STRANGERS) {
+            newcomer.drop(Kind.LINK_LOST, "more than " + MAX_STRANGERS + " learners are not members");
+            return false;
+        }
+        return true;
     }
 
     /** The feeds whose learners have introduced themselves and pass the test. */
@@ -123,7 +133,7 @@ final class Feeds {
     }
 
     void tick() {
-        if (self.now() - pingedAt >= self.settings.tickMillis() / 2 - self.settings.pulseMillis() / 2) {
+        if (self.now() - pingedAt >= self.settings.primary().renewalMillis() - self.settings.pulseMillis() / 2) {
             ping();
         }
         for (Feed feed : feeds) {

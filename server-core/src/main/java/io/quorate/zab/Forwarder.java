@@ -48,7 +48,7 @@ final class Forwarder implements Upstream {
                 .writeInt(request.opcode())
                 .writeRaw(request.body())
                 .endFrame(data);
-        out.writeRaw(lastAuth.array(), 0, lastAuth.size());
+        link.flushIfLarge(out.writeRaw(lastAuth.array(), 0, lastAuth.size()));
     }
 
     @Override

@@ -47,8 +47,6 @@ final class Leading extends Role implements Feed.Source {
         discovery.start();
     }
 
-    /** Returns null if there is no room for another learner. */
-    @Nullable
     Feed accept() {
         return feeds.open(this);
     }
@@ -65,8 +63,7 @@ final class Leading extends Role implements Feed.Source {
             feed.drop(Kind.CONFIG_MISMATCH, "it knows a newer membership");
             return;
         }
-        feeds.dropEarlierLinks(feed);
-        if (ended()) {
+        if (!feeds.admit(feed) || ended()) {
             return;
         }
         if (!serving()) {

@@ -62,7 +62,9 @@ final class Outflow {
     }
 
     private void send(Txn txn) {
-        Packet.write(link.out(), PacketType.PROPOSAL, txn);
+        WireWriter out = link.out();
+        Packet.write(out, PacketType.PROPOSAL, txn);
+        link.flushIfLarge(out);
         sent = txn.zxid();
         if (timedZxid == NONE) {
             timedZxid = sent;

@@ -25,8 +25,7 @@ final class Relay implements Feed.Source {
                 || self.roster.quorums().isVoter(learner.id())
                 || self.credentials.isForeign(learner.boundCluster())) {
             feed.drop(Kind.CONFIG_MISMATCH, "only observers of this cluster may use the observer master port");
-        } else {
-            feeds.dropEarlierLinks(feed);
+        } else if (feeds.admit(feed)) {
             feed.offerEpoch(self.credentials.currentEpoch());
         }
     }

@@ -9,6 +9,8 @@ import io.quorate.zab.LoneReplica.Peer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What an Apache peer sends and expects, where simulated Quorate nodes would take a shortcut. */
@@ -66,6 +68,23 @@ class WireFormatTest {
                         PacketType.PROPOSAL,
                         PacketType.COMMIT,
                         PacketType.COMMIT);
+    }
+
+    @Test
+    void idleCallersAndStrangersCannotLockOutALearner() {
+        LoneReplica node = new LoneReplica(1);
+        List<Peer> idle = Stream.generate(() -> node.connect(node.replica.acceptQuorum()))
+                .limit(2000)
+                .toList();
+        List<Peer> strangers = LongStream.range(100, 200)
+                .mapToObj(id -> node.connect(node.replica.acceptQuorum())
+                        .say(new LearnerInfo(id, false, 1, 0, true, true, null, false)::write))
+                .toList();
+        assertThat(idle).filteredOn(peer -> !peer.closed).hasSizeLessThanOrEqualTo(256);
+        assertThat(strangers)
+                .filteredOn(peer -> !peer.closed)
+                .hasSize(32)
+                .allMatch(peer -> types(peer).equals(List.of(PacketType.LEADER_INFO)));
     }
 
     private static List<Integer> types(Peer peer) {

@@ -111,8 +111,8 @@ public record LogComparison(
             return List.of("DIFF", "both end at the same zxid, so nothing is sent");
         }
         boolean prefix = theirs == common || (theirs == 0 && Layout.startsAtTheBeginning(leader.source.logs()));
-        if (!prefix && (common < 0 || Zxid.epoch(common) != Zxid.epoch(theirs))) {
-            return List.of("SNAP", "the logs have nothing in common in the follower's last epoch");
+        if (!prefix && common < 0) {
+            return List.of("SNAP", "the logs have nothing in common");
         }
         if (missing.bytes > ReplicaSettings.DIFF_WINDOW_BYTES) {
             return List.of("SNAP", "the follower is " + Text.bytes(missing.bytes) + " behind");
