@@ -64,11 +64,13 @@ class InspectBenchmarkTest {
         String archive = folder.resolve("backup.tar.gz").toString();
         time("backup", archive, "--from", data, "--history", "0");
         time("restore", archive, folder.resolve("restored").toString(), "--yes");
+        Path survivor = folder.resolve("survivor");
+        Folders.copy(Path.of(data), survivor);
+        time("recover", survivor.toString(), "--yes");
         try (var file = disk.openToWrite(Path.of(log))) {
             file.truncate(file.size() / 2);
         }
         time("inspect", "repair", data, "--yes");
-        time("recover", data, "--yes");
     }
 
     @Test
