@@ -94,9 +94,17 @@ public final class Recovery {
                 List.of(),
                 epochs.accepted(),
                 epochs.current(),
-                found.lineage().lineage(),
+                lineageOfDamaged(found.lineage()),
                 message);
         return new Result(recovered, settings, found, lock);
+    }
+
+    /** A node that never held a transaction may bear the id of a cluster that was never established, and is not bound by it. */
+    private Lineage lineageOfDamaged(LineageFile file) throws IOException {
+        boolean hadHistory = file.logged()
+                || !layout.logs(disk).isEmpty()
+                || layout.snapshots(disk).stream().anyMatch(snapshot -> snapshot.zxid() > 0);
+        return hadHistory ? file.lineage() : new Lineage(null, file.lineage().amnesiac(), false);
     }
 
     private Lineage settleLineage(Examination found) throws IOException {

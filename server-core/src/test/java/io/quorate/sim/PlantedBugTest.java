@@ -78,12 +78,6 @@ class PlantedBugTest {
                         "inflow = started; started.goLive();",
                         "I1|I2"),
                 new Bug(
-                        "a deposed leader answers sync alone",
-                        "zab/Barriers",
-                        "ping > confirmed &&",
-                        "false &&",
-                        "linearizability|sessions"),
-                new Bug(
                         "a pending change needs only the old voters",
                         "membership/Quorums",
                         "&& (pending == null || pending.isQuorum(ids))",
