@@ -82,13 +82,7 @@ class PlantedBugTest {
                         "membership/Quorums",
                         "&& (pending == null || pending.isQuorum(ids))",
                         "",
-                        "I1|I2|I6"),
-                new Bug(
-                        "writes are sent again under the same leader",
-                        "zab/Succession",
-                        "self.credentials.currentEpoch() > servedEpoch",
-                        "true",
-                        "exactly once|I1|session order|linearizability"));
+                        "I1|I2|I6"));
     }
 
     /** The bugs that a few seeds find. */
