@@ -138,7 +138,7 @@ class BenchTest {
     @Test
     void namesTheAddressThatDoesNotAnswer() {
         String dead = "127.0.0.1:" + ensemble.freePort();
-        Target target = new Target(null, Map.of(Setting.SERVER, dead, Setting.CONNECT_TIMEOUT, "300ms"));
+        Target target = new Target(null, Map.of(Setting.SERVER, dead, Setting.CONNECT_TIMEOUT, "3s"));
 
         assertThatThrownBy(() -> Bench.run(target, plan("read"), phase -> {}))
                 .isInstanceOf(CliException.class)

@@ -261,7 +261,9 @@ final class Session {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            trouble = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+            // A dial that our own close cuts short has no message, and says nothing about the server.
+            String message = cause.getMessage();
+            trouble = message == null ? trouble : message.lines().findFirst().orElse("");
             if (cause instanceof MalformedException) {
                 fleet.fail(server() + " does not speak the ZooKeeper protocol: it sent " + trouble);
             } else if (cause instanceof OutOfMemoryError) {

@@ -156,7 +156,12 @@ class InspectTest {
         Path elsewhere = member("elsewhere").epoch(3).create("/far", "").done();
         assertThat(logs(behind, leader)).contains("\"leader\":\"B\",\"sync\":\"DIFF\"");
         assertThat(logs(leader, astray)).contains("\"lastCommonZxid\":\"0x100000001\"", "\"onlyInB\":1", "TRUNC");
-        assertThat(logs(leader, elsewhere)).contains("SNAP");
+        assertThat(logs(leader, elsewhere)).contains("TRUNC");
+        Path unrelated = new NodeFiles(folder.resolve("unrelated"))
+                .epoch(3)
+                .create("/far", "")
+                .done();
+        assertThat(logs(leader, unrelated)).contains("SNAP");
         assertThat(logs(astray, member("stranger").create("/else", "").done()))
                 .contains("\"conflictZxid\":\"0x100000002\"");
     }
