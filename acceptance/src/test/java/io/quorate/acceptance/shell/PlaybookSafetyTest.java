@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
+import io.quorate.acceptance.harness.Node;
+import io.quorate.acceptance.harness.Patience;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlaybookSafetyTest {
     @RegisterExtension
@@ -25,7 +30,7 @@ class PlaybookSafetyTest {
                 name: loop
                 steps:
                   - for-each: voters
-                    steps: [{exec: 'echo "$QUORATE_NODE_ID" >>touched', timeout: 5s}]
+                    steps: [{exec: 'echo "$QUORATE_NODE_ID" >>touched', timeout: 5s, stops-within: 1s}]
                 """);
         Files.writeString(
                 cli.home().resolve("one.yaml"),
@@ -48,6 +53,65 @@ class PlaybookSafetyTest {
                         .assertExit(1)
                         .err())
                 .contains("did not end within 1 s");
+    }
+
+    /** As {@code ssh HOST reboot} does, which ends with status 255 if the host drops the connection. */
+    @ParameterizedTest
+    @Tag("faults")
+    @ValueSource(
+            strings = {
+                "{exec: 'echo $QUORATE_NODE_ID >>ordered'}",
+                "{exec: 'echo $QUORATE_NODE_ID >>ordered; exit 255', may-fail: true}",
+                "{run: [restart, '${node.id}', '--exec=echo $QUORATE_NODE_ID >>ordered; exit 255'], may-fail: true}"
+            })
+    void aLoopWaitsForANodeThatStopsAfterItsScriptHasEnded(String step) throws Exception {
+        Ensemble ensemble = harness.ensemble(3, QUORATE).start();
+        Cli cli = ensemble.cli();
+        Path ordered = Files.createFile(cli.home().resolve("ordered"));
+        Files.writeString(
+                cli.home().resolve("reboot.yaml"), "{name: reboot, steps: [{for-each: nodes, steps: [" + step + "]}]}");
+
+        Cli.Running run = cli.start("playbook", "run", "reboot.yaml", "--yes");
+        awaitWaitOrEnd(run);
+        assertThat(Files.readAllLines(ordered)).as("nodes ordered to stop").hasSize(1);
+
+        for (int turn = 1; turn <= 3; turn++) {
+            int turns = turn;
+            List<String> ids =
+                    Patience.await("turn " + turn).until(() -> Files.readAllLines(ordered), all -> all.size() >= turns);
+            Node node = ensemble.node(Integer.parseInt(ids.get(turn - 1)));
+            node.stop();
+            assertThat(Files.readAllLines(ordered)).hasSize(turn);
+            node.start();
+        }
+        run.await().assertExit(0);
+    }
+
+    @Test
+    @Tag("faults")
+    void aStopThatIsStillToComeOutlivesTheRun() throws Exception {
+        Ensemble ensemble = harness.ensemble(3, QUORATE).start();
+        Cli cli = ensemble.cli();
+        Files.writeString(
+                cli.home().resolve("reboot.yaml"),
+                "{name: reboot, steps: [{for-each: nodes, steps: [{exec: 'echo $QUORATE_NODE_ID >>ordered'}]}]}");
+        Cli.Running run = cli.start("playbook", "run", "reboot.yaml", "--yes");
+        awaitWaitOrEnd(run);
+        run.child().process().toHandle().destroy();
+        run.await();
+
+        Cli.Result refusal = cli.run("can-stop", "" + ensemble.leader().id()).assertExit(3);
+        String first = Files.readAllLines(cli.home().resolve("ordered")).get(0);
+        assertThat(refusal.out()).contains("about to stop node " + first);
+
+        cli.start("playbook", "resume", "--yes").awaitOutput("waiting");
+        assertThat(Files.readAllLines(cli.home().resolve("ordered"))).containsExactly(first, first);
+    }
+
+    private static void awaitWaitOrEnd(Cli.Running run) {
+        Patience.await("the run to wait or to end")
+                .until(() ->
+                        run.err().contains("waiting") || !run.child().process().isAlive());
     }
 
     @Test

@@ -5,14 +5,10 @@ import io.quorate.cli.cluster.Deadline;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Text;
-import io.quorate.cli.plan.Gate;
 import io.quorate.cli.plan.Incarnation;
 import io.quorate.cli.plan.Run;
 import io.quorate.cli.plan.Stop;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -43,13 +39,10 @@ final class Restart {
 
     /** Returns the node as it came back. */
     NodeReport perform() throws IOException, InterruptedException {
-        ClusterView view = passGate();
-        Stop stop = Stop.of(view.node(id), run.operation(), run.timeout());
-        run.announce(stop);
+        Run.Reservation reserved = run.reserve(id, acceptDowntime, run.timeout());
+        Stop stop = reserved.stop();
         try {
-            // The record is a write, which a follower that is cut off cannot have: look again now that it shows.
-            view = passGate();
-            NodeReport back = restart(view, stop);
+            NodeReport back = restart(reserved.view(), stop);
             run.clear(stop);
             return back;
         } catch (InterruptedException e) {
@@ -61,19 +54,13 @@ final class Restart {
                     .advise("That restart goes on. No command will stop another node until it is back.");
         } catch (CliException | IOException e) {
             if (begun) {
-                run.abandon(stop);
+                // A command that failed may have ordered the stop all the same, as "ssh HOST reboot" does.
+                run.leave(seenDown ? stop.abandoned() : stop);
             } else {
                 run.clear(stop);
             }
             throw e;
         }
-    }
-
-    private ClusterView passGate() throws IOException, InterruptedException {
-        Duration patience = Collections.min(List.of(Gate.PATIENCE, run.timeout()));
-        Gate.Look look = Gate.consult(run.cluster(), List.of(id), acceptDowntime, patience);
-        look.verdict().enforce();
-        return look.view();
     }
 
     private NodeReport restart(ClusterView view, Stop stop) throws IOException, InterruptedException {

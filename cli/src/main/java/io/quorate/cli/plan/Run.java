@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -145,8 +146,31 @@ public final class Run {
         return inherited == null ? null : inherited.node();
     }
 
-    /** Records in the cluster that a node is about to stop. */
-    public void announce(Stop stop) throws IOException, InterruptedException {
+    /** A stop that is on record, and the view on which the gate last allowed it. */
+    public record Reservation(Stop stop, ClusterView view) {}
+
+    /** Passes the gate, and records in the cluster that the node may stop within this time. */
+    public Reservation reserve(long id, boolean acceptDowntime, Duration time)
+            throws IOException, InterruptedException {
+        Stop stop = Stop.of(passGate(id, acceptDowntime).node(id), plan.operation(), time);
+        announce(stop);
+        try {
+            // The record is a write, which a follower that is cut off cannot have: look again now that it shows.
+            return new Reservation(stop, passGate(id, acceptDowntime));
+        } catch (IOException | InterruptedException | CliException e) {
+            clear(stop);
+            throw e;
+        }
+    }
+
+    private ClusterView passGate(long id, boolean acceptDowntime) throws IOException, InterruptedException {
+        Duration patience = Collections.min(List.of(Gate.PATIENCE, timeout));
+        Gate.Look look = Gate.consult(cluster, List.of(id), acceptDowntime, patience);
+        look.verdict().enforce();
+        return look.view();
+    }
+
+    private void announce(Stop stop) throws IOException, InterruptedException {
         if (lock != null) {
             if (inherited != null && inherited.node() == stop.node()) {
                 lock.clear(inherited);
@@ -162,9 +186,9 @@ public final class Run {
         }
     }
 
-    /** Leaves a stop on record as failed. Only the same node may be stopped until it is back. */
-    public void abandon(Stop stop) throws InterruptedException {
-        amend(stop.abandoned());
+    /** Leaves a failed stop on record. Only the same node may be stopped until it is over. */
+    public void leave(Stop stop) throws InterruptedException {
+        amend(stop);
         inherited = stop;
     }
 
@@ -218,10 +242,6 @@ public final class Run {
 
     public Cluster cluster() {
         return cluster;
-    }
-
-    public String operation() {
-        return plan.operation();
     }
 
     public Duration timeout() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The replicated note that a node is being stopped. It is written before the stop and outlives the CLI.
  *
  * @param dueMillis the time of day until which the stop may yet happen, or the node be on its way back
- * @param command the {@code --exec} command's process, once it runs
+ * @param command the process of the {@code --exec} command or the script, once it runs
  */
 public record Stop(
         String token,
@@ -41,6 +41,16 @@ public record Stop(
         return new Stop(token, node, operation, before, dueMillis, LocalProcess.of(process));
     }
 
+    /** The same stop once its command has ended, with this long left to happen. */
+    public Stop dueIn(Duration time) {
+        return new Stop(token, node, operation, before, System.currentTimeMillis() + time.toMillis(), null);
+    }
+
+    /** The same stop, which only a restart after this report can end early. */
+    public Stop from(NodeReport report) {
+        return new Stop(token, node, operation, Incarnation.of(report), dueMillis, command);
+    }
+
     /** The same stop, with nothing more to be expected of it. */
     public Stop abandoned() {
         return new Stop(token, node, operation, before, 0, command);
@@ -67,7 +77,7 @@ public record Stop(
     public String explain(ClusterView view) {
         String trouble = view.trouble(view.node(node));
         return trouble == null
-                ? "an interrupted " + operation + " may be about to stop node " + node
+                ? "an earlier " + operation + " may be about to stop node " + node
                 : "node " + node + " has not come back from an earlier " + operation + " (" + trouble + ")";
     }
 

@@ -5,6 +5,7 @@ import io.quorate.cli.Cancellation;
 import io.quorate.cli.Failures;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Background;
+import io.quorate.cli.cluster.Deadline;
 import io.quorate.cli.context.Durations;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
@@ -25,16 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class Actions {
     private static final Duration WAIT_TIMEOUT = Duration.ofMinutes(5);
     private static final Duration EXEC_TIMEOUT = Duration.ofHours(1);
+    private static final Duration STOPS_WITHIN = Duration.ofSeconds(90);
     private static final long POLL_MILLIS = 500;
     private static final long ALARM_MILLIS = 50;
 
     private final Invocation invocation;
-    private final ShellSteps shell;
+    private final RunJournal journal;
     private final ObjectMapper mapper = new ObjectMapper();
 
-    Actions(Invocation invocation, ShellSteps shell) {
+    Actions(Invocation invocation, RunJournal journal) {
         this.invocation = invocation;
-        this.shell = shell;
+        this.journal = journal;
     }
 
     Result perform(Step step, String key, Values values) throws IOException, InterruptedException {
@@ -49,12 +51,26 @@ final class Actions {
         if (action instanceof Step.Wait wait) {
             await(wait.condition(), values, timeout == null ? WAIT_TIMEOUT : timeout);
         } else if (action instanceof Step.Exec exec) {
-            shell.run(exec.script(), key, values, timeout == null ? EXEC_TIMEOUT : timeout);
+            execute(exec, key, values, timeout == null ? EXEC_TIMEOUT : timeout);
         } else if (action instanceof Step.Pause pause) {
             Duration length = duration(pause.duration(), values);
             Thread.sleep(length == null ? 0 : length.toMillis());
         }
         return Result.NONE;
+    }
+
+    private void execute(Step.Exec exec, String key, Values values, Duration timeout)
+            throws IOException, InterruptedException {
+        try (Script script = new Script(invocation, journal, key, exec.script(), values)) {
+            Long node = values.node();
+            if (node == null) {
+                script.run(timeout);
+            } else {
+                Duration stopsWithin = duration(exec.stopsWithin(), values);
+                new NodeScript(node, script, stopsWithin == null ? STOPS_WITHIN : stopsWithin)
+                        .run(invocation, timeout, journal.history().begun(key));
+            }
+        }
     }
 
     /** Why the condition does not hold; null if it does. */
@@ -84,10 +100,10 @@ final class Actions {
 
     private void await(Step.Condition condition, Values values, Duration timeout)
             throws IOException, InterruptedException {
-        long start = System.nanoTime();
+        Deadline deadline = Deadline.after(timeout);
         try (Progress progress = invocation.console().progress("waiting", 0)) {
             for (String reason = lacking(condition, values); reason != null; reason = lacking(condition, values)) {
-                if (System.nanoTime() - start >= timeout.toNanos()) {
+                if (deadline.passed()) {
                     throw CliException.failed("waited " + Text.duration(timeout) + " until "
                             + Outline.describe(condition, values) + ", but " + reason);
                 }
@@ -101,10 +117,9 @@ final class Actions {
     private Result callWithin(Duration timeout, Invocation caller, List<String> arguments)
             throws IOException, InterruptedException {
         Cancellation own = new Cancellation();
-        long start = System.nanoTime();
+        Deadline deadline = Deadline.after(timeout);
         Future<?> alarm = Background.start(() -> {
-            while (System.nanoTime() - start < timeout.toNanos()
-                    && !invocation.cancellation().cancelled()) {
+            while (!deadline.passed() && !invocation.cancellation().cancelled()) {
                 Thread.sleep(ALARM_MILLIS);
             }
             own.cancel();

@@ -92,15 +92,26 @@ final class PlaybookChecker {
         } else if (action instanceof Step.Pause pause) {
             checkDuration(step.line(), pause.duration(), values);
         } else if (action instanceof Step.Exec exec) {
-            new Template(exec.script())
-                    .references().stream()
-                            .filter(values.byName()::containsKey)
-                            .forEach(name -> yaml.report(
-                                    step.line(),
-                                    "nothing is spliced into shell text; for ${" + name + "} write \"$"
-                                            + Values.variable(name) + "\""));
+            check(step.line(), exec, values);
         } else if (action instanceof Step.ForEach loop) {
             check(step.line(), loop, values);
+        }
+    }
+
+    private void check(int line, Step.Exec exec, Values values) {
+        for (String name : new Template(exec.script()).references()) {
+            if (values.byName().containsKey(name)) {
+                yaml.report(
+                        line,
+                        "nothing is spliced into shell text; for ${" + name + "} write \"$" + Values.variable(name)
+                                + "\"");
+            }
+        }
+        if (exec.stopsWithin() != null) {
+            checkDuration(line, exec.stopsWithin(), values);
+            if (values.node() == null) {
+                yaml.report(line, "'stops-within' belongs in a loop over nodes; no other script is watched");
+            }
         }
     }
 

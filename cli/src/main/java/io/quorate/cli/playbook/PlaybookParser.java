@@ -17,7 +17,18 @@ final class PlaybookParser {
     static final List<String> TOP_KEYS = List.of("name", "description", "parameters", "steps", "on-failure");
     static final List<String> PARAMETER_KEYS = List.of("type", "description", "default", "required", "list");
     static final List<String> STEP_KEYS = List.of(
-            "name", "run", "wait", "exec", "pause", "for-each", "steps", "when", "unless", "timeout", "may-fail");
+            "name",
+            "run",
+            "wait",
+            "exec",
+            "pause",
+            "for-each",
+            "steps",
+            "when",
+            "unless",
+            "timeout",
+            "may-fail",
+            "stops-within");
     static final List<String> CONDITION_KEYS = List.of("command", "match");
 
     private static final List<String> ACTIONS = List.of("run", "wait", "exec", "pause", "for-each");
@@ -120,22 +131,16 @@ final class PlaybookParser {
         if ((loop || kind.equals("pause")) && (keys.containsKey("timeout") || keys.containsKey("may-fail"))) {
             yaml.report(node, "'timeout' and 'may-fail' belong on run, wait and exec steps");
         }
-        String timeout = yaml.text(keys.get("timeout"), "'timeout'");
+        if (!kind.equals("exec") && keys.containsKey("stops-within")) {
+            yaml.report(node, "only an 'exec' step has 'stops-within'");
+        }
+        Template timeout = template(keys, "timeout");
         Node unless = keys.get("unless");
         Step.Condition guard = unless == null ? null : condition(unless);
         String name = Objects.requireNonNullElse(yaml.text(keys.get("name"), "'name'"), "");
         String when = yaml.text(keys.get("when"), "'when'");
         boolean mayFail = yaml.flag(keys.get("may-fail"), "'may-fail'");
-        return action == null
-                ? null
-                : new Step(
-                        YamlReader.line(node),
-                        name,
-                        action,
-                        when,
-                        guard,
-                        timeout == null ? null : new Template(timeout),
-                        mayFail);
+        return action == null ? null : new Step(YamlReader.line(node), name, action, when, guard, timeout, mayFail);
     }
 
     private Step.@Nullable Action action(String kind, Node value, Map<String, Node> keys, boolean inLoop) {
@@ -157,7 +162,14 @@ final class PlaybookParser {
             }
             return new Step.ForEach(text, requiredSteps(value, keys, true));
         }
-        return kind.equals("exec") ? new Step.Exec(text) : new Step.Pause(new Template(text));
+        return kind.equals("exec")
+                ? new Step.Exec(text, template(keys, "stops-within"))
+                : new Step.Pause(new Template(text));
+    }
+
+    private @Nullable Template template(Map<String, Node> keys, String key) {
+        String text = yaml.text(keys.get(key), "'" + key + "'");
+        return text == null ? null : new Template(text);
     }
 
     private Step.@Nullable Condition condition(Node node) {

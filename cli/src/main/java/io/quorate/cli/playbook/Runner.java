@@ -36,14 +36,14 @@ final class Runner {
         this.journal = journal;
         this.run = journal.run();
         this.history = journal.history();
-        this.actions = new Actions(invocation, new ShellSteps(invocation, journal, run));
+        this.actions = new Actions(invocation, journal);
     }
 
     Result run(boolean resumed) throws IOException {
         changed = resumed;
         tell(resumed ? Kind.RESUMED : Kind.STARTED, "", (resumed ? "Resuming " : "Running ") + playbook.name());
         try {
-            ShellSteps.awaitOrphan(invocation, history.orphan());
+            Script.awaitOrphan(invocation.console(), history.orphan());
             CliException failure = mainSteps();
             if (failure == null) {
                 finish(Kind.SUCCEEDED, playbook.name() + " succeeded");

@@ -30,8 +30,12 @@ record Step(
 
     record Wait(Condition condition) implements Action {}
 
-    /** Shell text. Parameters reach it through the environment only. */
-    record Exec(String script) implements Action {}
+    /**
+     * Shell text. Parameters reach it through the environment only.
+     *
+     * @param stopsWithin in a loop over nodes, how long after the script's end its node may yet stop
+     */
+    record Exec(String script, @Nullable Template stopsWithin) implements Action {}
 
     record Pause(Template duration) implements Action {}
 

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What each reference stands for. An unset parameter has an empty list. */
 record Values(Map<String, List<String>> byName) {
@@ -80,6 +81,13 @@ record Values(Map<String, List<String>> byName) {
     Values withNode(String id, String host) {
         return with(NODE + ".id", ParameterType.STRING, List.of(id))
                 .with(NODE + ".host", ParameterType.STRING, List.of(host));
+    }
+
+    /** The id of the node whose turn it is; null outside a loop over nodes. */
+    @Nullable
+    Long node() {
+        List<String> id = get(NODE + ".id");
+        return id.isEmpty() ? null : Long.valueOf(id.get(0));
     }
 
     List<String> get(String name) {

@@ -76,6 +76,8 @@ class PlaybookCheckTest {
             wait: restart 1 => may only look
             run: get 'open => never closed
             pause: soon => not a length of time
+            {for-each: nodes, steps: [{exec: ls, stops-within: soon}]} => not a length of time
+            {for-each: ids, steps: [{exec: ls, stops-within: 0s}]} => belongs in a loop over nodes
             {run: status, when: nope} => none named 'nope'
             {for-each: host, steps: [{run: status}]} => list parameter
             {for-each: nodes, steps: [{for-each: ids, steps: [{run: status}]}]} => do not nest
@@ -94,6 +96,7 @@ class PlaybookCheckTest {
     @CsvSource(delimiterString = " => ", textBlock = """
             {run: status, tiemout: 1s} => no key 'tiemout'
             {run: status, exec: ls} => exactly one of
+            {run: status, stops-within: 0s} => only an 'exec' step
             {name: nothing} => exactly one of
             {for-each: nodes} => at least one step
             {wait: {match: {}}} => needs a 'command'
@@ -144,7 +147,7 @@ class PlaybookCheckTest {
             Playbook playbook = PlaybookChecker.check(new Library(folder).load(file.toString()), null)
                     .orThrow();
             assertThat(playbook.parameters().get(0).defaults()).containsExactly("3.10");
-            assertThat(playbook.steps().get(0).action()).isEqualTo(new Step.Exec("a\nb\n"));
+            assertThat(playbook.steps().get(0).action()).isEqualTo(new Step.Exec("a\nb\n", null));
         }
     }
 
