@@ -123,6 +123,30 @@ class OfflineTest {
     }
 
     @Test
+    void aGcLogWithUptimesOnlyMayBeRotated() throws IOException {
+        String brief = "GC(1) Pause Young (Normal) 9M->2M(64M) 3.000ms";
+        Path logs = frozenLeader().writeTo(folder);
+        Files.writeString(logs.resolve("node1/gc.log.0"), "[0.004s] Using G1\n[10.000s] " + brief);
+        Files.writeString(logs.resolve("node1/gc.log.1"), "[20.000s] " + brief);
+        Files.writeString(logs.resolve("node1/gc.log"), "[45.000s] " + LONG_PAUSE);
+
+        assertThat(critical(logs)).containsExactly("gc-pause@1");
+    }
+
+    @Test
+    void aRestartedJvmGivesItsOldGcLogANumber() throws IOException {
+        Path logs = frozenLeader()
+                .line(1, 100.3, "Starting quorum peer, myid=1")
+                .line(1, 100.5, "LOOKING")
+                .follow(1, 2, 101)
+                .writeTo(folder);
+        Files.writeString(logs.resolve("node1/gc.log.0"), "[0.004s] Using G1\n[45.000s] " + LONG_PAUSE);
+        Files.writeString(logs.resolve("node1/gc.log"), "[0.004s] Using G1");
+
+        assertThat(critical(logs)).containsExactly("gc-pause@1");
+    }
+
+    @Test
     void theLeadersLogSettlesWhomAFollowerFollowed() throws IOException {
         Path logs = frozenLeader().writeTo(folder);
         Retelling.edit(logs.resolve("node3/zookeeper.log"), text -> text.replaceFirst("n.sid:1", "n.sid:2"));

@@ -18,7 +18,7 @@ public final class GcRun {
     private static final int LONGEST_KEPT = 2000;
     private static final int MAX_SAMPLES = 128;
     /** Threads write out of order, but not by this much. */
-    private static final long DISORDER_MILLIS = 100;
+    static final long DISORDER_MILLIS = 100;
 
     private final PriorityQueue<Event> longest = new PriorityQueue<>(Comparator.comparingLong(Event::durationMillis));
     private final List<Sample> samples = new ArrayList<>();

@@ -42,7 +42,7 @@ final class NodeLogs {
         for (Path file : files) {
             logs.sniff(file, dated);
         }
-        dated.sort(Comparator.comparingLong(Dated::firstMillis));
+        dated.sort(Comparator.comparingLong(Dated::firstMillis).thenComparing(Dated::file, Jvms.OLDEST_FILE_FIRST));
         dated.forEach(each -> logs.read(each.file()));
         logs.server.finish();
         logs.assemble();
@@ -102,20 +102,25 @@ final class NodeLogs {
         logged.forEach(event -> events.add(event.shifted(-zone)));
         span = server.span() == null ? null : server.span().shifted(-zone);
         List<Long> starts = starts(List.copyOf(events));
-        List<GcRun> undated = runs.stream().filter(run -> !run.dated()).toList();
-        for (GcRun run : runs) {
-            int start = starts.size() - undated.size() + undated.indexOf(run);
-            if (run.dated()) {
-                place(run, 0, starts);
-            } else if (start >= 0) {
-                place(run, birth(run, starts.get(start)), starts);
-            } else {
-                problems.add("a GC log has uptimes only, and the server log does not reach back to that start");
-            }
-        }
+        runs.stream().filter(GcRun::dated).forEach(run -> place(run, 0, starts));
+        placeUndated(starts);
         dropPausesSeenTwice();
         if (server.events().dropped() > 0) {
             problems.add(server.events().dropped() + " repeated events from the middle of the log were left out");
+        }
+    }
+
+    private void placeUndated(List<Long> starts) {
+        int start = starts.size();
+        for (List<GcRun> jvm :
+                Jvms.latestFirst(runs.stream().filter(run -> !run.dated()).toList())) {
+            if (--start < 0) {
+                problems.add("a GC log has uptimes only, and the server log does not reach back to that start");
+                return;
+            }
+            for (GcRun run : jvm) {
+                place(run, birth(run, starts.get(start)), starts);
+            }
         }
     }
 
