@@ -84,8 +84,7 @@ public final class BackupCommand implements Command {
         Typed.atLeast(0, snapshotsBack, "--history");
         Path archive = Backup.destination(file);
         try (Progress progress = invocation.console().progress("backing up", 0)) {
-            Origin origin =
-                    from == null ? fromCluster(invocation, progress) : fromFiles(invocation, Source.find(from, logDir));
+            Origin origin = from == null ? fromCluster(invocation, progress) : fromFiles(invocation, named(from));
             if (invocation.options().dryRun()) {
                 return new Result.Message("Would write " + archive + " from " + origin.name() + ".");
             }
@@ -98,6 +97,16 @@ public final class BackupCommand implements Command {
                     manifest.earliestZxid(),
                     manifest.znodes());
         }
+    }
+
+    /** Snapshots without their logs make a sound backup of an old state, which nobody would notice in time. */
+    private Source named(Path path) throws IOException {
+        Source source = Source.find(path, logDir);
+        if (logDir == null && Files.isDirectory(path) && source.logs().isEmpty()) {
+            throw CliException.refused(path + " has no logs, and they may be elsewhere. Nothing was changed.")
+                    .advise("Give its zoo.cfg, or its log directory with --log-dir.");
+        }
+        return source;
     }
 
     private static FilesOrigin fromFiles(Invocation invocation, Source source) throws IOException {

@@ -155,7 +155,11 @@ public final class RecoverCommand implements Command {
         List<Survivor> survivors = new ArrayList<>();
         for (Seat seat : seats) {
             Tenancy.refuseIfInUse(seat.layout());
-            survivors.add(Survivor.examine(seat, reading.disk()));
+            Survivor survivor = Survivor.examine(seat, reading.disk());
+            if (survivor.found().base() != null && survivor.found().epochs().current() > 0) {
+                seat.refuseIfLogsMayBeElsewhere();
+            }
+            survivors.add(survivor);
         }
         survivors.sort(Survivor.BEST_FIRST);
         if (!survivors.get(0).usable()) {

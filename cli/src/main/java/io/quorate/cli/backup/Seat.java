@@ -53,6 +53,14 @@ record Seat(Layout layout, @Nullable Long id, boolean fromConfig) {
         return new Source(layout.dataDir(), layout, null, null);
     }
 
+    void refuseIfLogsMayBeElsewhere() throws IOException {
+        if (!fromConfig && source().logs().isEmpty()) {
+            throw CliException.refused(
+                            layout.dataDir() + " has snapshots, but its logs may be elsewhere. Nothing was changed.")
+                    .advise("Give the node's zoo.cfg in its place.");
+        }
+    }
+
     boolean holdsData() throws IOException {
         return !source().snapshots().isEmpty() || !source().logs().isEmpty();
     }

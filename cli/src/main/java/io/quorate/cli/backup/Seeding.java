@@ -91,7 +91,10 @@ final class Seeding {
         long highest = oldEpoch;
         for (Seat seat : seats) {
             Tenancy.refuseIfInUse(seat.layout());
-            refuseIfLogsAreElsewhere(seat);
+            // Old logs in a dataLogDir that nobody named would stay behind, unrelated to the new snapshot.
+            if (seat.source().snapshots().stream().anyMatch(snapshot -> Zxid.counter(snapshot.zxid()) > 0)) {
+                seat.refuseIfLogsMayBeElsewhere();
+            }
             highest = Math.max(highest, Epochs.accepted(disk, seat.layout()));
         }
         // Whole margins, so that hosts whose epochs differ a little still choose the same.
@@ -102,17 +105,6 @@ final class Seeding {
                     "the epoch must be above " + highest + " and at most " + MAX_EPOCH + "; set --epoch");
         }
         cluster = UUID.nameUUIDFromBytes((tree.lastZxid() + " " + tree.digest() + " " + epoch).getBytes(UTF_8));
-    }
-
-    /** Old logs in a dataLogDir that nobody named would stay behind, unrelated to the new snapshot. */
-    private static void refuseIfLogsAreElsewhere(Seat seat) throws IOException {
-        List<DataFile> snapshots = seat.source().snapshots();
-        boolean hasRun = snapshots.stream().anyMatch(snapshot -> Zxid.counter(snapshot.zxid()) > 0);
-        if (hasRun && seat.layout().roots().size() == 1 && seat.source().logs().isEmpty() && !seat.fromConfig()) {
-            throw CliException.refused(seat.layout().dataDir()
-                            + " has snapshots, but its logs may be elsewhere. Nothing was changed.")
-                    .advise("Give the node's zoo.cfg in its place.");
-        }
     }
 
     Plan plan() throws IOException {
@@ -180,11 +172,13 @@ final class Seeding {
 
     private void seed(Seat seat) throws IOException {
         Layout layout = seat.layout();
-        new Epochs(epoch, epoch, true).write(disk, layout);
+
         new LineageFile(new Lineage(cluster, false, false), false).write(disk, layout);
         if (seat.id() != null) {
             SmallFiles.replace(disk, layout.dataDir(), MyId.FILE_NAME, seat.id() + "\n");
         }
         SnapshotWriter.save(disk, layout.snapshotDir(), tree, Zxid.of(epoch, 0));
+        // Last: if this is cut short, an empty Apache node must not win elections by the new epoch.
+        new Epochs(epoch, epoch, true).write(disk, layout);
     }
 }

@@ -81,6 +81,35 @@ class RestoreTest {
     }
 
     @Test
+    void aRestoreThatFailedClaimsNoEpochAndCanBeRepeated() throws IOException {
+        Path obstacle = Files.createDirectories(node.resolve("myid/in-the-way"));
+        quorate("restore", archive, "1=" + node, "--epoch", 500, "--yes").exits(1);
+        assertThat(node.resolve("version-2/currentEpoch")).hasContent("2");
+
+        Files.delete(obstacle);
+        Files.delete(obstacle.getParent());
+        quorate("restore", archive, "1=" + node, "--epoch", 500, "--yes").exits(0);
+        quorate("inspect", "verify", node).exits(0);
+    }
+
+    @Test
+    void aBackupIsRefusedWhileTheLogsMayBeElsewhere() throws IOException {
+        Path logs = folder.resolve("logs");
+        Path data = new NodeFiles(folder.resolve("data"), logs)
+                .create("/early", "")
+                .snapshot()
+                .create("/late", "")
+                .done();
+        Path other = folder.resolve("other.tar.gz");
+
+        assertThat(quorate("backup", other, "--from", data).exits(3).err()).contains("--log-dir");
+        assertThat(quorate("backup", other, "--from", data, "--log-dir", logs)
+                        .exits(0)
+                        .out())
+                .contains("to 0x2");
+    }
+
+    @Test
     void anArchiveIsPrivateAndNeverOverwritten() throws IOException {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(archive)))
                 .isEqualTo("rw-------");
@@ -139,6 +168,16 @@ class RestoreTest {
                         .json()
                         .at("/plan/cluster"))
                 .isEqualTo(recovery.at("/plan/cluster"));
+    }
+
+    @Test
+    void recoverRefusesASurvivorWhoseLogsMayBeElsewhere() throws IOException {
+        Path data = new NodeFiles(folder.resolve("data"), folder.resolve("logs"))
+                .epoch(1)
+                .create("/acknowledged", "")
+                .done();
+
+        assertThat(quorate("recover", node, data, "--yes").exits(3).err()).contains("may be elsewhere");
     }
 
     @Test
