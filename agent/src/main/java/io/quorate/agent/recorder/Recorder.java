@@ -120,10 +120,14 @@ public final class Recorder implements AutoCloseable {
     /** This thread touches no disk, so that a hung disk is not taken for a stalled process. */
     private void keepWatching() {
         try (GcWatch gc = gauges.watchCollections()) {
-            StallWatch stalls =
-                    new StallWatch(() -> System.nanoTime() / 1_000_000, gc::pausedMillis, this::askReplica, this::add);
+            StallWatch stalls = new StallWatch(
+                    (long) server.config().syncLimit() * server.config().tickMillis(),
+                    () -> System.nanoTime() / 1_000_000,
+                    gc::pausedMillis,
+                    this::askReplica,
+                    this::add);
             while (!closed) {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(StallWatch.TICK_MILLIS));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(stalls.sleepMillis()));
                 long now = System.currentTimeMillis();
                 stalls.tick(now);
                 clients.tick(now);
@@ -132,8 +136,12 @@ public final class Recorder implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<?> askReplica() {
-        return server.ask(replica -> replica.tree().lastZxid()).thenAccept(gauges::reached);
+    private CompletableFuture<Long> askReplica() {
+        return server.ask(replica -> {
+            long zxid = replica.tree().lastZxid();
+            gauges.reached(zxid);
+            return zxid;
+        });
     }
 
     private void keepSaving() {

@@ -11,11 +11,11 @@ class StallWatchTest {
     private final List<Event> stalls = new ArrayList<>();
     private long now;
     private long collecting;
-    private CompletableFuture<Object> answer = CompletableFuture.completedFuture(0);
-    private final StallWatch watch = new StallWatch(() -> now, () -> collecting, () -> answer, stalls::add);
+    private CompletableFuture<Long> answer = CompletableFuture.completedFuture(0L);
+    private final StallWatch watch = new StallWatch(10_000, () -> now, () -> collecting, () -> answer, stalls::add);
 
     private void tick(long lateMillis) {
-        now += StallWatch.TICK_MILLIS + lateMillis;
+        now += watch.sleepMillis() + lateMillis;
         watch.tick(now);
     }
 
@@ -32,12 +32,28 @@ class StallWatchTest {
     }
 
     @Test
+    void withoutWritesItLooksLessOftenAndStillSeesAStall() {
+        while (now < StallWatch.IDLE_AFTER_MILLIS) {
+            tick(0);
+        }
+        assertThat(watch.sleepMillis()).isEqualTo(500);
+        tick(0);
+        tick(3000);
+        assertThat(stalls).extracting(Event::durationMillis).containsExactly(3000L);
+
+        answer = CompletableFuture.completedFuture(1L);
+        tick(0);
+        tick(0);
+        assertThat(watch.sleepMillis()).isEqualTo(StallWatch.TICK_MILLIS);
+    }
+
+    @Test
     void aBusyReplicaThreadIsAStallToo() {
         answer = new CompletableFuture<>();
         for (int i = 0; i <= 10; i++) {
             tick(0);
         }
-        answer.complete(0);
+        answer.complete(0L);
         tick(0);
 
         assertThat(stalls).singleElement().satisfies(stall -> {
