@@ -1,5 +1,6 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.cluster.Background;
 import io.quorate.cli.cluster.Deadline;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Progress;
@@ -7,6 +8,7 @@ import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.Pipeline;
 import io.quorate.cli.znode.TreeWalker;
 import io.quorate.cli.znode.ZnodePaths;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
@@ -36,7 +40,10 @@ import org.jspecify.annotations.Nullable;
 final class ClientComparison {
     private static final int READINGS = 3;
     private static final int ATTEMPTS = 5;
-    private static final int WINDOW = 128;
+    private static final int REQUESTS_PER_NODE = 256;
+
+    /** A walk notices the deadline itself, at its next znode. */
+    private static final Duration LAST_REPLY = Duration.ofMinutes(1);
 
     /** One znode on one node. */
     private record View(long data, List<ACL> acl, Stat stat) {
@@ -54,7 +61,7 @@ final class ClientComparison {
     private final Progress progress;
     private final Duration timeout;
     private final Deadline deadline;
-    private final Set<String> hidden = new HashSet<>();
+    private final Set<String> hidden = ConcurrentHashMap.newKeySet();
 
     /** The first node is the reference. */
     ClientComparison(List<Long> ids, List<ZooKeeper> clients, Progress progress, Duration timeout) {
@@ -65,11 +72,12 @@ final class ClientComparison {
         this.deadline = Deadline.after(timeout);
     }
 
-    Agreement run(List<Agreement.Replica> replicas, int limit) throws KeeperException, InterruptedException {
-        Map<String, Long> reference = walk(0);
+    Agreement run(List<Agreement.Replica> replicas, int limit)
+            throws IOException, KeeperException, InterruptedException {
+        List<Map<String, Long>> walks = walkAll();
+        Map<String, Long> reference = walks.get(0);
         Set<String> suspects = new TreeSet<>();
-        for (int node = 1; node < clients.size(); node++) {
-            Map<String, Long> other = walk(node);
+        for (Map<String, Long> other : walks.subList(1, walks.size())) {
             reference.forEach((path, print) -> {
                 if (!print.equals(other.remove(path))) {
                     suspects.add(path);
@@ -89,8 +97,29 @@ final class ClientComparison {
         return Agreement.of(null, ids.get(0), reference.size(), (long) hidden.size() + suspects.size(), replicas);
     }
 
-    private Map<String, Long> walk(int node) throws KeeperException, InterruptedException {
-        progress.label("reading node " + ids.get(node));
+    /** Apache takes one request at a time from a connection, however many wait, so only connections add speed. */
+    private List<Map<String, Long>> walkAll() throws IOException, KeeperException, InterruptedException {
+        progress.label("reading");
+        List<Future<Map<String, Long>>> walks = clients.stream()
+                .map(client -> Background.start(() -> walk(client)))
+                .toList();
+        try {
+            List<Map<String, Long>> prints = new ArrayList<>();
+            for (Future<Map<String, Long>> walk : walks) {
+                prints.add(Background.await(walk, timeout.plus(LAST_REPLY)));
+            }
+            return prints;
+        } catch (IOException e) {
+            if (e.getCause() instanceof KeeperException refusal) {
+                throw refusal;
+            }
+            throw e;
+        } finally {
+            walks.forEach(walk -> walk.cancel(true));
+        }
+    }
+
+    private Map<String, Long> walk(ZooKeeper client) throws KeeperException, InterruptedException {
         Map<String, Long> prints = new HashMap<>();
         TreeWalker.Observer observer = new TreeWalker.Observer() {
             @Override
@@ -104,7 +133,6 @@ final class ClientComparison {
                 hidden.add(path);
             }
         };
-        ZooKeeper client = clients.get(node);
         client.sync(ZnodePaths.ROOT);
         TreeWalker.walk(
                 client,
@@ -145,19 +173,21 @@ final class ClientComparison {
 
     private Map<String, List<@Nullable View>> read(Collection<String> paths)
             throws KeeperException, InterruptedException {
-        Map<String, List<@Nullable View>> views = new HashMap<>();
-        for (int node = 0; node < clients.size(); node++) {
-            clients.get(node).sync(ZnodePaths.ROOT);
-            Pipeline pipeline = new Pipeline();
-            for (String path : paths) {
-                checkDeadline();
-                List<@Nullable View> row =
-                        views.computeIfAbsent(path, unused -> Arrays.asList(new View[clients.size()]));
-                ask(pipeline, node, path, row);
-                pipeline.drainTo(WINDOW);
-            }
-            pipeline.drainTo(0);
+        for (ZooKeeper client : clients) {
+            client.sync(ZnodePaths.ROOT);
         }
+        Map<String, List<@Nullable View>> views = new HashMap<>();
+        Pipeline pipeline = new Pipeline();
+        for (String path : paths) {
+            checkDeadline();
+            List<@Nullable View> row = Arrays.asList(new View[clients.size()]);
+            views.put(path, row);
+            for (int node = 0; node < clients.size(); node++) {
+                ask(pipeline, node, path, row);
+            }
+            pipeline.drainTo(REQUESTS_PER_NODE * clients.size());
+        }
+        pipeline.drainTo(0);
         return views;
     }
 
