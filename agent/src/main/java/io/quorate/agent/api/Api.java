@@ -32,5 +32,8 @@ public final class Api {
     /** The status of an order that was refused as unsafe, and changed nothing. */
     public static final int REFUSED = 409;
 
+    /** The status of a request that came too often, or while another of its kind was running. */
+    public static final int OVER_LIMIT = 429;
+
     private Api() {}
 }

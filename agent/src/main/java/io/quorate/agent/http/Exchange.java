@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
+import io.quorate.agent.api.Api;
 import io.quorate.agent.http.Router.Access;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -69,8 +70,12 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
         }
         taken = true;
         deadline.cancel(false);
+        refuseOnFailure(() -> dispatch(request));
+    }
+
+    private void refuseOnFailure(Runnable step) {
         try {
-            dispatch(request);
+            step.run();
         } catch (HttpFailure e) {
             send(Reply.error(e.status(), String.valueOf(e.getMessage())));
         } catch (IllegalArgumentException e) {
@@ -82,7 +87,8 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     private void dispatch(FullHttpRequest request) {
         if (!callers.request(caller)) {
-            throw new HttpFailure(429, "over " + Callers.REQUESTS_PER_SECOND + " requests a second, or wrong tokens");
+            throw new HttpFailure(
+                    Api.OVER_LIMIT, "over " + Callers.REQUESTS_PER_SECOND + " requests a second, or wrong tokens");
         }
         if (request.decoderResult().isFailure()) {
             throw new HttpFailure(400, "the request is not HTTP, or its line or headers are too long");
@@ -94,32 +100,39 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
         String authorization = request.headers().get(HttpHeaderNames.AUTHORIZATION);
         boolean privateChannel =
                 caller.isLoopbackAddress() || channel.pipeline().get(SslHandler.class) != null;
-        byte[] body = ByteBufUtil.getBytes(request.content());
-        (authorization == null ? anonymous : credentialed).execute(() -> {
-            Reply reply;
-            try {
-                boolean authorized = authorize(entry.access(), authorization, privateChannel);
-                reply = entry.route().handle(new Request(path, query, body, authorized));
-            } catch (Throwable e) {
-                reply = failure(e);
-            }
-            send(reply);
-        });
+        Request asked = new Request(path, query, ByteBufUtil.getBytes(request.content()));
+        if (authorization == null && entry.access() == Access.OPEN) {
+            anonymous.execute(() -> answer(entry, asked));
+        } else {
+            credentialed.execute(() -> refuseOnFailure(() -> authorize(entry, asked, authorization, privateChannel)));
+        }
     }
 
-    private boolean authorize(Access access, @Nullable String authorization, boolean privateChannel) {
+    /** Only the right token keeps a request in the operators' pool. Checking it reads a file. */
+    private void authorize(Routes.Entry entry, Request asked, @Nullable String authorization, boolean privateChannel) {
         try {
             token.check(authorization, privateChannel);
-            return true;
         } catch (HttpFailure refusal) {
             if (authorization != null && refusal.status() == 401) {
                 callers.wrongToken(caller);
             }
-            if (access == Access.TOKEN) {
+            if (entry.access() == Access.TOKEN) {
                 throw refusal;
             }
-            return false;
+            anonymous.execute(() -> answer(entry, asked));
+            return;
         }
+        answer(entry, asked);
+    }
+
+    private void answer(Routes.Entry entry, Request asked) {
+        Reply reply;
+        try {
+            reply = entry.route().handle(asked);
+        } catch (Throwable e) {
+            reply = failure(e);
+        }
+        send(reply);
     }
 
     private static Reply failure(Throwable e) {

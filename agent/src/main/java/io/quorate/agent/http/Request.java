@@ -14,22 +14,15 @@ public final class Request {
     private final String path;
     private final Map<String, List<String>> query;
     private final byte[] body;
-    private final boolean authorized;
 
-    public Request(String path, Map<String, List<String>> query, byte[] body, boolean authorized) {
+    Request(String path, Map<String, List<String>> query, byte[] body) {
         this.path = path;
         this.query = query;
         this.body = body;
-        this.authorized = authorized;
     }
 
     public String path() {
         return path;
-    }
-
-    /** Whether it came with the token, for open routes that say more to those who have it. */
-    public boolean authorized() {
-        return authorized;
     }
 
     public @Nullable String query(String name) {

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from this node, or null for the CLI
  * @param peerOptions TLS and SASL as this node's own links have them
- *
  */
 public record Probe(@Nullable Long from, Function<Protocol, LinkOptions> peerOptions, ProbeReport.Order order) {
     public static final LinkOptions PLAIN = new LinkOptions(Handshake.NONE, false, false);

@@ -1,5 +1,6 @@
 package io.quorate.agent.probe;
 
+import io.quorate.agent.api.Api;
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.http.HttpFailure;
 import io.quorate.agent.http.Reply;
@@ -27,7 +28,6 @@ public final class ProbeRoute implements Router.Route {
     private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final long QUEUE_SECONDS = 3;
-    private static final int TOO_MANY_REQUESTS = 429;
 
     private final Monitor monitor;
     private final Lock round = new ReentrantLock();
@@ -48,7 +48,7 @@ public final class ProbeRoute implements Router.Route {
                             + ProbeReport.MAX_TIMEOUT_MILLIS);
         }
         if (!round.tryLock(QUEUE_SECONDS, TimeUnit.SECONDS)) {
-            throw new HttpFailure(TOO_MANY_REQUESTS, "other probes are running on this node; try again");
+            throw new HttpFailure(Api.OVER_LIMIT, "other probes are running on this node; try again");
         }
         try {
             TimeUnit.NANOSECONDS.sleep(endedNanos + REST_NANOS - System.nanoTime());

@@ -1,5 +1,6 @@
 package io.quorate.agent.recorder;
 
+import io.quorate.agent.api.Api;
 import io.quorate.agent.http.HttpFailure;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Router;
@@ -16,7 +17,6 @@ import java.util.concurrent.TimeoutException;
 /** What {@code doctor} and {@code diag} ask of an agent. */
 public final class RecorderRoutes {
     private static final long QUESTION_SECONDS = 3;
-    private static final int TOO_MANY_REQUESTS = 429;
 
     private final Recorder recorder;
     private final Server server;
@@ -51,7 +51,7 @@ public final class RecorderRoutes {
 
     private DiskTest testDisk() throws IOException {
         if (!diskTest.tryAcquire()) {
-            throw new HttpFailure(TOO_MANY_REQUESTS, "a disk test is still running on this node");
+            throw new HttpFailure(Api.OVER_LIMIT, "a disk test is still running on this node");
         }
         try {
             return DiskTest.run(server.config().dataLogDir());

@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpServerTest {
     private static final String TOKEN = "Authorization: Bearer open-sesame\r\n";
@@ -34,7 +36,7 @@ class HttpServerTest {
     @BeforeEach
     void listen(@TempDir Path folder) throws IOException {
         tokenFile = Files.writeString(folder.resolve("token"), "\ufeffopen-sesame\r\n");
-        routes.get("/open", Access.OPEN, request -> Reply.json(request.authorized()));
+        routes.get("/open", Access.OPEN, request -> Reply.json("welcome"));
         routes.get("/secret", Access.TOKEN, request -> Reply.json("treasure"));
         routes.post(
                 "/order",
@@ -50,8 +52,8 @@ class HttpServerTest {
 
     @Test
     void nothingGuardedHappensWithoutTheToken() throws IOException {
-        assertThat(get("/open", "")).startsWith("HTTP/1.1 200").endsWith("false");
-        assertThat(get("/open", TOKEN)).endsWith("true");
+        assertThat(get("/open", "")).startsWith("HTTP/1.1 200").contains("welcome");
+        assertThat(get("/open", "Authorization: Bearer stale\r\n")).contains("welcome");
         assertThat(get("/secret", "")).startsWith("HTTP/1.1 401").doesNotContain("treasure");
         assertThat(get("/secret", "Authorization: Bearer open-sesam\r\n")).startsWith("HTTP/1.1 401");
         assertThat(post("", "{\"heir\": 1}")).startsWith("HTTP/1.1 401");
@@ -127,12 +129,13 @@ class HttpServerTest {
         assertThat(freed.get(30, SECONDS)).isTrue();
     }
 
-    @Test
-    void stuckAnonymousCallersDoNotHoldUpTheOperator() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Authorization: Bearer stale\r\n"})
+    void stuckCallersWithoutTheTokenDoNotHoldUpTheOperator(String header) throws Exception {
         CountDownLatch release = new CountDownLatch(1);
         routes.get("/stuck", Access.OPEN, request -> Reply.json(release.await(60, SECONDS)));
         for (int i = 0; i < 10; i++) {
-            send("GET /stuck HTTP/1.1\r\n\r\n").close();
+            send("GET /stuck HTTP/1.1\r\n" + header + "\r\n").close();
         }
         assertThat(get("/secret", TOKEN)).contains("treasure");
         release.countDown();
