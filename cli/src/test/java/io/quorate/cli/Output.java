@@ -1,11 +1,10 @@
-package io.quorate.cli.inspect;
+package io.quorate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.quorate.cli.Invocation;
 import io.quorate.cli.output.Console;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,7 +15,7 @@ import java.util.Map;
 
 /** What a command left, when run in this JVM. */
 public record Output(int exit, String out, String err) {
-    static final ObjectMapper JSON = new ObjectMapper();
+    public static final ObjectMapper JSON = new ObjectMapper();
 
     public static Output quorate(Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -8,14 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Folders;
 import io.quorate.acceptance.harness.Harness;
-import io.quorate.storage.Compression;
 import io.quorate.storage.Disk;
 import io.quorate.storage.Layout;
 import io.quorate.storage.LocalDisk;
 import io.quorate.storage.LogAppender;
 import io.quorate.storage.SnapshotWriter;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.TreeImage;
 import io.quorate.tree.TreeListener;
 import io.quorate.tree.TreeSettings;
 import io.quorate.txn.Txn;
@@ -144,10 +142,6 @@ class InspectBenchmarkTest {
     }
 
     private void snapshot(DataTree tree, Layout layout) throws IOException {
-        try (TreeImage image = tree.freeze();
-                SnapshotWriter writer =
-                        new SnapshotWriter(disk, layout.snapshotDir(), image, image.zxid(), Compression.NONE, true)) {
-            writer.writeAll();
-        }
+        SnapshotWriter.save(disk, layout.snapshotDir(), tree, tree.lastZxid());
     }
 }

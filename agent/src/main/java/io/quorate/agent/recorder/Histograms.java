@@ -9,7 +9,7 @@ import org.HdrHistogram.Histogram;
 /** Histograms of microseconds, and the text in which they are stored and sent. */
 public final class Histograms {
     /** Longer durations are counted as this. */
-    public static final long MAX_MICROS = 3_600_000_000L;
+    static final long MAX_MICROS = 3_600_000_000L;
 
     private static final int DIGITS = 2;
 

@@ -13,7 +13,6 @@ import io.quorate.wire.BigEndian;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,6 @@ import java.util.Objects;
 /** A running Quorate node, through its agent. */
 record AgentOrigin(long id, AgentClient agent, Progress progress) implements Origin {
     private static final Duration SILENCE = Duration.ofSeconds(60);
-    private static final int BUFFER_BYTES = 256 << 10;
 
     @Override
     public String name() {
@@ -59,7 +57,7 @@ record AgentOrigin(long id, AgentClient agent, Progress progress) implements Ori
     @Override
     public void readLog(long after, long upTo, TxnSink sink) throws IOException {
         String path = DataApi.LOG + "?after=" + after + "&upTo=" + upTo;
-        try (InputStream in = new BufferedInputStream(agent.stream(path, SILENCE), BUFFER_BYTES)) {
+        try (InputStream in = new BufferedInputStream(agent.stream(path, SILENCE), Streams.BUFFER_BYTES)) {
             byte[] head = new byte[Integer.BYTES];
             for (int count; (count = in.readNBytes(head, 0, head.length)) > 0; ) {
                 int length = count == head.length ? BigEndian.getInt(head, 0) : 0;
@@ -73,16 +71,9 @@ record AgentOrigin(long id, AgentClient agent, Progress progress) implements Ori
     }
 
     private void download(String path, Path to) throws IOException {
-        byte[] buffer = new byte[BUFFER_BYTES];
         try (InputStream in = agent.stream(path, SILENCE);
                 OutputStream out = Files.newOutputStream(to)) {
-            for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw new InterruptedIOException("cancelled");
-                }
-                out.write(buffer, 0, count);
-                progress.advance(count);
-            }
+            Streams.copy(in, out, progress);
         }
     }
 }

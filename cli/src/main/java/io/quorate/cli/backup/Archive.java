@@ -10,6 +10,7 @@ import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,14 +24,12 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
-import org.apache.commons.io.IOUtils;
 
 /** A backup as a file: a tar.gz of a manifest and a {@code version-2} folder, which is a data directory once unpacked. */
 final class Archive {
     private static final String MANIFEST = "manifest.json";
     private static final String FOLDER = Layout.VERSION_DIRECTORY + "/";
     private static final int MAX_MANIFEST_BYTES = 4 << 20;
-    private static final int BUFFER_BYTES = 256 << 10;
     private static final int PRIVATE_FILE_MODE = 0100600;
 
     private Archive() {}
@@ -47,11 +46,11 @@ final class Archive {
     static void pack(Manifest manifest, Path folder, Path archive, Progress progress) throws IOException {
         GzipParameters quick = new GzipParameters();
         quick.setCompressionLevel(Deflater.BEST_SPEED);
-        quick.setBufferSize(BUFFER_BYTES);
+        quick.setBufferSize(Streams.BUFFER_BYTES);
         progress.update(0, totalBytes(manifest));
         try (FileOutputStream file = new FileOutputStream(archive.toFile());
                 GzipCompressorOutputStream gzip = new GzipCompressorOutputStream(file, quick)) {
-            OutputStream buffered = new BufferedOutputStream(gzip, BUFFER_BYTES);
+            OutputStream buffered = new BufferedOutputStream(gzip, Streams.BUFFER_BYTES);
             TarArchiveOutputStream tar = new TarArchiveOutputStream(buffered);
             tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
             byte[] json = ApiJson.writeIndented(manifest);
@@ -61,7 +60,7 @@ final class Archive {
             for (Manifest.Entry entry : manifest.files()) {
                 tar.putArchiveEntry(entry(FOLDER + entry.name(), entry.bytes()));
                 try (InputStream in = Files.newInputStream(folder.resolve(entry.name()))) {
-                    copy(in, tar, progress);
+                    Streams.copy(in, tar, progress);
                 }
                 tar.closeArchiveEntry();
             }
@@ -75,7 +74,7 @@ final class Archive {
     /** Checks every file against the manifest, and puts nothing else into {@code folder}. */
     static Manifest unpack(Path archive, Path folder, Progress progress) throws IOException {
         try (InputStream file = Files.newInputStream(archive)) {
-            try (InputStream gzip = new GZIPInputStream(file, BUFFER_BYTES);
+            try (InputStream gzip = new GZIPInputStream(file, Streams.BUFFER_BYTES);
                     TarArchiveInputStream tar = new TarArchiveInputStream(gzip)) {
                 Manifest manifest = readManifest(tar);
                 progress.update(0, totalBytes(manifest));
@@ -85,6 +84,8 @@ final class Archive {
                 // Reading to the end checks gzip's CRC, which is all that covers the manifest.
                 gzip.transferTo(OutputStream.nullOutputStream());
                 return manifest;
+            } catch (InterruptedIOException cancelled) {
+                throw cancelled;
             } catch (IOException e) {
                 throw CliException.failed(archive + " is not a sound Quorate backup: "
                         + (e.getMessage() == null
@@ -121,7 +122,7 @@ final class Archive {
         }
         Path file = folder.resolve(name);
         try (OutputStream out = Files.newOutputStream(file)) {
-            copy(tar, out, progress);
+            Streams.copy(tar, out, progress);
         }
         if (!sha256(file).equals(expected.sha256())) {
             throw new IOException(name + " does not match its SHA-256");
@@ -135,20 +136,12 @@ final class Archive {
         return entry;
     }
 
-    private static void copy(InputStream in, OutputStream out, Progress progress) throws IOException {
-        byte[] buffer = new byte[BUFFER_BYTES];
-        for (int count; (count = IOUtils.read(in, buffer)) > 0; ) {
-            out.write(buffer, 0, count);
-            progress.advance(count);
-        }
-    }
-
     private static long totalBytes(Manifest manifest) {
         return manifest.files().stream().mapToLong(Manifest.Entry::bytes).sum();
     }
 
     private static String sha256(Path file) throws IOException {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES)) {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(file), Streams.BUFFER_BYTES)) {
             return DigestUtils.sha256Hex(in);
         }
     }

@@ -32,7 +32,7 @@ public record LogComparison(
         String reason) {
     /** One node's files and what they say. */
     public record Side(Source source, Examination found) {
-        public boolean outranks(Side other) {
+        boolean outranks(Side other) {
             int epochs =
                     Long.compare(found.epochs().current(), other.found.epochs().current());
             return epochs > 0 || (epochs == 0 && found.lastZxid() >= other.found.lastZxid());

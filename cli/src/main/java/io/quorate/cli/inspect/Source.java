@@ -74,7 +74,7 @@ public record Source(
         return onlySnapshot != null ? List.of(onlySnapshot) : onlyLog != null ? List.of() : layout.snapshots(DISK);
     }
 
-    public boolean isOneFile() {
+    boolean isOneFile() {
         return onlyLog != null || onlySnapshot != null;
     }
 

@@ -62,7 +62,7 @@ final class TxnFilter {
         paths.replaceAll(path -> isGlob(path) ? path : ZnodePaths.resolve(ZnodePaths.ROOT, path));
     }
 
-    static long parseSession(String id) {
+    private static long parseSession(String id) {
         if (!id.strip().matches("0[xX]\\p{XDigit}{1,16}")) {
             throw CliException.usage("'" + id + "' is not a session id such as 0x100007f3a0c0000");
         }

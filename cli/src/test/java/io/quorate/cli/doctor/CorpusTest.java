@@ -1,10 +1,12 @@
 package io.quorate.cli.doctor;
 
+import static io.quorate.cli.Output.quorate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.quorate.cli.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,15 +38,15 @@ class CorpusTest {
             String cause = expected.get("cause").asText();
             Path logs = retelling.retell(incident, folder.resolve("case" + incidents.indexOf(incident)));
 
-            Run doctor = Run.of("doctor", "--json", "--from", logs);
-            softly.assertThat(doctor.critical())
+            Output doctor = quorate("doctor", "--json", "--from", logs);
+            softly.assertThat(Findings.critical(doctor))
                     .as("%s %s: %s", retelling, cause, doctor.out())
                     .isEqualTo(cause.equals("healthy") ? List.of() : List.of(cause + "@" + expected.get("node")));
             softly.assertThat(doctor.exit()).isEqualTo(cause.equals("healthy") ? 0 : 1);
 
             List<JsonNode> leaders = new ArrayList<>();
             for (JsonNode event :
-                    Run.of("timeline", "--json", "--from", logs).json().get("events")) {
+                    quorate("timeline", "--json", "--from", logs).json().get("events")) {
                 if (event.get("kind").asText().equals("leader-elected")) {
                     leaders.add(event.get("node"));
                 }

@@ -1,5 +1,6 @@
 package io.quorate.cli.doctor;
 
+import static io.quorate.cli.Output.quorate;
 import static io.quorate.cli.doctor.WrittenLogs.HUNG_UP;
 import static io.quorate.cli.doctor.WrittenLogs.LOST_LEADER;
 import static io.quorate.cli.doctor.WrittenLogs.LOST_LEARNER;
@@ -7,6 +8,7 @@ import static io.quorate.cli.doctor.WrittenLogs.TIMEOUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorate.cli.Output;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,7 +37,7 @@ class OfflineTest {
     }
 
     private static List<String> critical(Path from) throws IOException {
-        return Run.of("doctor", "--json", "--from", from).critical();
+        return Findings.critical(quorate("doctor", "--json", "--from", from));
     }
 
     @Test
@@ -51,7 +53,7 @@ class OfflineTest {
         WrittenLogs logs = frozenLeader().gc(1, 20, LONG_PAUSE.replace("7000", "1500"));
 
         assertThat(critical(logs)).containsExactly("process-stall@1");
-        assertThat(Run.of("doctor", "--from", folder.resolve("logs")).out())
+        assertThat(quorate("doctor", "--from", folder.resolve("logs")).out())
                 .contains("WARNING gc-pause on node 1", "sync-limit-tight");
     }
 
@@ -60,11 +62,11 @@ class OfflineTest {
         Path logs = frozenLeader().writeTo(folder);
         Files.delete(logs.resolve("node1/gc.log"));
         assertThat(critical(logs)).containsExactly("unknown@1");
-        assertThat(Run.of("doctor", "--from", logs).out()).contains("node1: no GC log", "-Xlog:gc");
+        assertThat(quorate("doctor", "--from", logs).out()).contains("node1: no GC log", "-Xlog:gc");
 
         PathUtils.deleteDirectory(logs.resolve("node1"));
         assertThat(critical(logs)).containsExactly("unknown@1");
-        assertThat(Run.of("doctor", "--from", logs).out()).contains("no folder for node 1");
+        assertThat(quorate("doctor", "--from", logs).out()).contains("no folder for node 1");
     }
 
     @Test
@@ -169,7 +171,7 @@ class OfflineTest {
         Path logs = Retelling.SKEWED_CLOCKS.retell(
                 frozenLeader().writeTo(folder.resolve("logs")), folder.resolve("skewed"));
 
-        assertThat(Run.of("timeline", "--from", logs).out())
+        assertThat(quorate("timeline", "--from", logs).out())
                 .containsPattern("2031-03-10 00:00:10.350 +2 +leads in epoch 2, after: process-stall \\(node 1\\)")
                 .contains("The clock of node 2 is 47 s ahead", "The clock of node 3 is 3 s behind");
     }
@@ -182,10 +184,10 @@ class OfflineTest {
         Files.writeString(logs.resolve("node3/zoo.cfg"), "server.1=<script>alert(1)</script>");
         Path bundle = folder.resolve("bundle.tar.gz");
 
-        assertThat(Run.of("bundle", "--from", logs, "-o", bundle).exit()).isZero();
+        assertThat(quorate("bundle", "--from", logs, "-o", bundle).exit()).isZero();
 
         for (String command : List.of("doctor", "timeline")) {
-            assertThat(Run.of(command, "--from", bundle)).isEqualTo(Run.of(command, "--from", logs));
+            assertThat(quorate(command, "--from", bundle)).isEqualTo(quorate(command, "--from", logs));
         }
         String all;
         try (InputStream in = new GZIPInputStream(Files.newInputStream(bundle))) {
@@ -195,31 +197,31 @@ class OfflineTest {
         assertThat(all.substring(all.indexOf("<!DOCTYPE"), all.indexOf("</html>")))
                 .contains("&lt;script&gt;")
                 .doesNotContain("<script");
-        assertThat(Run.of("bundle", "--from", logs, "-o", bundle).err()).contains("already exists");
+        assertThat(quorate("bundle", "--from", logs, "-o", bundle).err()).contains("already exists");
 
         Files.write(bundle, Arrays.copyOf(Files.readAllBytes(bundle), 300));
-        assertThat(Run.of("doctor", "--from", bundle).exit()).isEqualTo(2);
+        assertThat(quorate("doctor", "--from", bundle).exit()).isEqualTo(2);
     }
 
     @Test
     void saysWhatItCannotRead() throws IOException {
-        assertThat(Run.of("doctor", "--from", folder.resolve("absent")).exit()).isEqualTo(2);
-        assertThat(Run.of("doctor", "--from", folder).err()).contains("holds no server log");
+        assertThat(quorate("doctor", "--from", folder.resolve("absent")).exit()).isEqualTo(2);
+        assertThat(quorate("doctor", "--from", folder).err()).contains("holds no server log");
 
         Path logs = frozenLeader().writeTo(folder);
         Files.writeString(logs.resolve("node2/old.log.gz"), "not gzip");
-        assertThat(Run.of("doctor", "--from", logs).out()).contains("old.log.gz cannot be read", "process-stall");
-        assertThat(Run.of("diag", "gc", logs.resolve("node1/zoo.cfg")).err()).contains("no GC log lines");
+        assertThat(quorate("doctor", "--from", logs).out()).contains("old.log.gz cannot be read", "process-stall");
+        assertThat(quorate("diag", "gc", logs.resolve("node1/zoo.cfg")).err()).contains("no GC log lines");
     }
 
     @Test
     void diagGcSetsAFileAgainstTheBudget() throws IOException {
         Path log = frozenLeader().gc(1, 45, LONG_PAUSE).writeTo(folder).resolve("node1/gc.log");
 
-        Run over = Run.of("diag", "gc", log, "--budget", "2s");
+        Output over = quorate("diag", "gc", log, "--budget", "2s");
 
         assertThat(over.out()).contains("350%", "80% full", "at least 1.6 GiB");
         assertThat(over.exit()).isEqualTo(1);
-        assertThat(Run.of("diag", "gc", log).exit()).isZero();
+        assertThat(quorate("diag", "gc", log).exit()).isZero();
     }
 }

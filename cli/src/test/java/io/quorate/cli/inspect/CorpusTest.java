@@ -1,11 +1,12 @@
 package io.quorate.cli.inspect;
 
-import static io.quorate.cli.inspect.Output.quorate;
+import static io.quorate.cli.Output.quorate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.quorate.cli.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

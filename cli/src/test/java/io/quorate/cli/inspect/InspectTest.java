@@ -1,9 +1,10 @@
 package io.quorate.cli.inspect;
 
-import static io.quorate.cli.inspect.Output.quorate;
+import static io.quorate.cli.Output.quorate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.quorate.cli.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

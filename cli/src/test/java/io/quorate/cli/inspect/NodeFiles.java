@@ -2,7 +2,6 @@ package io.quorate.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.quorate.storage.Compression;
 import io.quorate.storage.Disk;
 import io.quorate.storage.Epochs;
 import io.quorate.storage.Layout;
@@ -10,7 +9,6 @@ import io.quorate.storage.LocalDisk;
 import io.quorate.storage.LogAppender;
 import io.quorate.storage.SnapshotWriter;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.TreeImage;
 import io.quorate.tree.TreeListener;
 import io.quorate.tree.TreeSettings;
 import io.quorate.txn.Txn;
@@ -59,11 +57,7 @@ public final class NodeFiles {
 
     public NodeFiles snapshot() throws IOException {
         log.close();
-        try (TreeImage image = tree.freeze();
-                SnapshotWriter writer =
-                        new SnapshotWriter(disk, layout.snapshotDir(), image, image.zxid(), Compression.NONE, true)) {
-            writer.writeAll();
-        }
+        SnapshotWriter.save(disk, layout.snapshotDir(), tree, tree.lastZxid());
         return this;
     }
 

@@ -1,6 +1,6 @@
 package io.quorate.cli.inspect;
 
-import static io.quorate.cli.inspect.Output.quorate;
+import static io.quorate.cli.Output.quorate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -40,13 +40,8 @@ final class Interview {
 
     private static final int KNOCK_MILLIS = 700;
     private static final long SKEW_TOLERANCE_MILLIS = 50;
-    private static final List<String> COUNTERS = List.of(
-            "max_fsynctime",
-            "avg_fsynctime",
-            "cnt_fsynctime",
-            "max_jvm_pause_time_ms",
-            "cnt_jvm_pause_time_ms",
-            "uptime");
+    private static final List<String> COUNTERS =
+            List.of("max_fsynctime", "cnt_fsynctime", "max_jvm_pause_time_ms", "cnt_jvm_pause_time_ms");
 
     /** A recording, and by how much the node's clock is certainly ahead of this host's. */
     private record Timed(Recording recording, long aheadMillis) {}

@@ -1,0 +1,25 @@
+package io.quorate.cli.backup;
+
+import io.quorate.cli.output.Progress;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+
+/** Copies that take long enough to be watched and cancelled. */
+final class Streams {
+    static final int BUFFER_BYTES = 256 << 10;
+
+    private Streams() {}
+
+    static void copy(InputStream in, OutputStream out, Progress progress) throws IOException {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException("cancelled");
+            }
+            out.write(buffer, 0, count);
+            progress.advance(count);
+        }
+    }
+}
