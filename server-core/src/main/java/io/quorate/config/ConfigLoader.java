@@ -150,13 +150,10 @@ public final class ConfigLoader {
     private static @Nullable Endpoint clientPort(Settings settings, @Nullable Member self) {
         Endpoint stated = Ports.optional(settings, "clientPort");
         Endpoint listed = self == null ? null : self.client();
-        if (stated == null || listed == null) {
-            return stated == null ? listed : stated;
-        }
-        if (stated.port() != listed.port()) {
+        if (stated != null && listed != null && stated.port() != listed.port()) {
             throw settings.error(
                     "clientPort", "it is " + stated.port() + ", but this node's server line says " + listed.port());
         }
-        return listed.wildcard() ? stated : listed;
+        return NodeConfig.narrowed(stated, listed);
     }
 }

@@ -155,11 +155,12 @@ public final class MembershipFiles {
         replace(file.toRealPath(), String.join("\n", kept) + "\n");
     }
 
-    private static boolean isSuperseded(String key, Member self) {
+    private boolean isSuperseded(String key, Member self) {
+        boolean lineSaysAll = self.client() != null && self.client().equals(config.clientUnder(self));
         return Membership.isMembershipKey(key)
                 || key.equals(POINTER)
                 || key.equals("peerType")
-                || (self.client() != null && (key.equals("clientPort") || key.equals("clientPortAddress")));
+                || (lineSaysAll && (key.equals("clientPort") || key.equals("clientPortAddress")));
     }
 
     /** The new file has zoo.cfg's permissions from its first byte, because it may hold passwords. */

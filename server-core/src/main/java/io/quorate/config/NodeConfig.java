@@ -42,6 +42,17 @@ public record NodeConfig(
         return members.active().members().isEmpty();
     }
 
+    /** The plaintext client port under a server line. {@code clientPortAddress} narrows a wildcard in that line. */
+    public @Nullable Endpoint clientUnder(@Nullable Member line) {
+        return narrowed(client, line == null ? null : line.client());
+    }
+
+    static @Nullable Endpoint narrowed(@Nullable Endpoint stated, @Nullable Endpoint listed) {
+        return listed == null || (stated != null && listed.wildcard() && listed.port() == stated.port())
+                ? stated
+                : listed;
+    }
+
     public List<String> warnings() {
         return settings.warnings();
     }

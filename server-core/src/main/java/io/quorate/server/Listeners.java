@@ -84,11 +84,7 @@ final class Listeners {
 
     @Nullable
     Endpoint client() {
-        Endpoint listed = self == null ? null : self.client();
-        Endpoint configured = config.client();
-        boolean narrowed =
-                listed != null && configured != null && listed.wildcard() && listed.port() == configured.port();
-        return listed == null || narrowed ? configured : listed;
+        return config.clientUnder(self);
     }
 
     @Nullable

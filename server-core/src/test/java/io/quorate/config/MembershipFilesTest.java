@@ -2,6 +2,7 @@ package io.quorate.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.quorate.membership.Endpoint;
 import io.quorate.membership.Membership;
 import io.quorate.membership.Quorums;
 import java.io.IOException;
@@ -91,6 +92,17 @@ class MembershipFilesTest {
         assertThat(config.members().active()).isEqualTo(members(7, 2));
         assertThat(config.self().host()).isEqualTo("h1");
         assertThat(config.client().port()).isEqualTo(2181);
+    }
+
+    @Test
+    void aRewriteDoesNotOpenTheClientPortToOtherAddresses() throws IOException {
+        Files.writeString(zooCfg, "clientPortAddress=127.0.0.1\n" + original);
+        Endpoint narrow = new Endpoint("127.0.0.1", 2181);
+        assertThat(restart().client()).isEqualTo(narrow);
+
+        new MembershipFiles(restart()).save(members(7, 1, 2, 3), null);
+
+        assertThat(restart().client()).isEqualTo(narrow);
     }
 
     @Test
