@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a node's files as a starting server does, and changes nothing. */
@@ -25,12 +27,19 @@ public final class Examiner {
      */
     public record Options(boolean standalone, boolean trustEmpty, boolean everything) {}
 
+    /** Where a log may be missing, and what had been replayed up to there. */
+    private record Seam(Problem loss, long txns, long bytes, Examination.@Nullable Position logEnd) {}
+
     private final Disk disk;
     private final Layout layout;
     private final Options options;
     private final Replay replay;
     private final List<Problem> problems = new ArrayList<>();
     private final List<Problem> newerSnapshots = new ArrayList<>();
+    private final List<Seam> seams = new ArrayList<>();
+
+    /** Snapshots hold committed state only, so the history went through each zxid that one of them shows. */
+    private final NavigableSet<Long> provenZxids = new TreeSet<>();
 
     private boolean broken;
     private long lastZxid;
@@ -113,12 +122,14 @@ public final class Examiner {
             try {
                 if (base == null) {
                     base = replay.load(disk, snapshots.get(index));
+                    prove(base.fuzzyUntil());
                 } else {
                     SnapshotReader.verify(disk, snapshots.get(index));
                 }
             } catch (SnapshotReader.DamagedException e) {
                 if (base == null) {
                     newerSnapshots.add(e.problem());
+                    prove(snapshots.get(index).zxid());
                 } else {
                     report(e.problem().judged(false, "nothing is lost, since a newer snapshot is sound"));
                 }
@@ -131,9 +142,14 @@ public final class Examiner {
         return base;
     }
 
+    /** Counter 0 is no transaction, but Apache's second name for the one before it. */
+    private void prove(long zxid) {
+        if (zxid != SnapshotInfo.UNKNOWN && Zxid.counter(zxid) != 0) {
+            provenZxids.add(zxid);
+        }
+    }
+
     private void readLogs(List<DataFile> logs) throws IOException {
-        Path file = null;
-        long end = 0;
         try (HistoryReader history = new HistoryReader(disk, logs, lastZxid, this::report)) {
             for (Txn txn; (txn = history.next()) != null && (!broken || options.everything()); ) {
                 int length = txn.bytes().length;
@@ -146,19 +162,24 @@ public final class Examiner {
                     lastZxid = txn.zxid();
                     replayedTxns++;
                     replayedBytes += length;
-                    file = history.file();
-                    end = history.offset() + length + LogFormat.RECORD_OVERHEAD_BYTES;
+                    logEnd = new Examination.Position(
+                            history.file(), history.offset() + length + LogFormat.RECORD_OVERHEAD_BYTES);
                 }
             }
             txnCount = history.count();
         }
-        logEnd = file == null ? null : new Examination.Position(file, end);
     }
 
     private boolean replay(Txn txn, HistoryReader history) {
         try {
+            if (Zxid.epoch(txn.zxid()) > Zxid.epoch(lastZxid) && !crossEpochs(txn, history)) {
+                return false;
+            }
             replay.accept(txn);
             return true;
+        } catch (Replay.HoleException e) {
+            retreat(e);
+            return false;
         } catch (MalformedException e) {
             String detail = "a transaction up to " + Zxid.hex(txn.zxid()) + " cannot be decoded: " + e.getMessage();
             report(at(history, Problem.Kind.BAD_RECORD, true, detail));
@@ -166,7 +187,34 @@ public final class Examiner {
         }
     }
 
-    /** Snapshots hold committed state only, so each is proof of how far the history once went. */
+    /** The first zxid of an epoch can follow any earlier one, so the zxids do not show a log missing before it. */
+    private boolean crossEpochs(Txn first, HistoryReader history) {
+        Problem loss = history.loss(lastZxid, first.zxid());
+        Long proven = provenZxids.higher(lastZxid);
+        if (proven != null && proven < first.zxid()) {
+            report(loss.judged(true, "a snapshot shows that there was a transaction " + Zxid.hex(proven)));
+            return false;
+        }
+        if (history.beginsUnlinkedLog()) {
+            seams.add(new Seam(loss, replayedTxns, replayedBytes, logEnd));
+            replay.crossEpochs();
+        }
+        return true;
+    }
+
+    /** Ends the history at the first place where the hole may be. */
+    private void retreat(Replay.HoleException hole) {
+        Seam seam = seams.stream()
+                .filter(each -> each.loss.afterZxid() >= hole.soundUntilZxid)
+                .findFirst()
+                .orElseThrow();
+        lastZxid = seam.loss.afterZxid();
+        replayedTxns = seam.txns;
+        replayedBytes = seam.bytes;
+        logEnd = seam.logEnd;
+        report(seam.loss.judged(true, String.valueOf(hole.getMessage())));
+    }
+
     private void checkReach(@Nullable SnapshotInfo base) {
         for (Problem problem : newerSnapshots) {
             DataFile snapshot = DataFile.asSnapshot(problem.file());
@@ -178,7 +226,7 @@ public final class Examiner {
                             : "the other files reach only " + Zxid.hex(lastZxid)));
         }
         long proven = base == null ? 0 : base.fuzzyUntil();
-        if (!broken && proven > lastZxid && proven != SnapshotInfo.UNKNOWN && Zxid.counter(proven) != 0) {
+        if (!broken && proven > lastZxid && provenZxids.contains(proven)) {
             fatal(
                     Problem.Kind.LOG_GAP,
                     layout.logDir().resolve(DataFile.logName(lastZxid + 1)),

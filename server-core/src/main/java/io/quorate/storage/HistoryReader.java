@@ -81,6 +81,11 @@ public final class HistoryReader implements Closeable {
         return recordOffset;
     }
 
+    /** Whether the last record is the first in a log of Apache's, whose header does not say which zxid it follows. */
+    boolean beginsUnlinkedLog() {
+        return recordOffset == LogFormat.FILE_HEADER_BYTES && reader != null && !reader.byQuorate();
+    }
+
     public long count() {
         return count;
     }
@@ -158,9 +163,9 @@ public final class HistoryReader implements Closeable {
                         Problem.Kind.OUT_OF_ORDER, file(), recordOffset, lastZxid, lastZxid > base, detail));
             }
         } else if (reached != NO_BASE && zxid > reached && !continues(log, reached, zxid)) {
-            gap(reached, zxid, true);
+            problems.accept(loss(reached, zxid));
         } else if (!first && !Zxid.follows(lastZxid, zxid)) {
-            gap(lastZxid, zxid, false);
+            problems.accept(gapBeforeRecord(lastZxid, zxid).judged(false, COVERED));
         }
     }
 
@@ -171,13 +176,17 @@ public final class HistoryReader implements Closeable {
                 && (!startsLogAndEpoch || log.mayFollow(reached) || log.mayFollow(Math.max(0, lastZxid)));
     }
 
-    private void gap(long after, long before, boolean fatal) {
+    /** The problem that there is if transactions are missing just before the last record. */
+    Problem loss(long after, long before) {
+        return gapBeforeRecord(after, before).judged(true, lost(after, before));
+    }
+
+    private Problem gapBeforeRecord(long after, long before) {
         boolean betweenFiles = recordOffset == LogFormat.FILE_HEADER_BYTES;
         Path file = betweenFiles ? file().resolveSibling(DataFile.logName(after + 1)) : file();
         String detail = "the history jumps from " + Zxid.hex(after) + " to " + Zxid.hex(before)
                 + (betweenFiles ? ", as if this file were missing" : "");
-        problems.accept(new Problem(Problem.Kind.LOG_GAP, file, betweenFiles ? 0 : recordOffset, after, fatal, detail)
-                .judged(fatal, fatal ? lost(after, before) : COVERED));
+        return new Problem(Problem.Kind.LOG_GAP, file, betweenFiles ? 0 : recordOffset, after, false, detail);
     }
 
     private void finish() {

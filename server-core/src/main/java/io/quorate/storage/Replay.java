@@ -13,7 +13,20 @@ public interface Replay {
     SnapshotInfo load(Disk disk, DataFile snapshot) throws IOException;
 
     /** Takes the next transaction above the base. */
-    void accept(Txn txn);
+    void accept(Txn txn) throws HoleException;
+
+    /** The next transaction begins an epoch, and its log does not say where the epoch before ended. */
+    default void crossEpochs() {}
+
+    /** The transactions show that some are missing where {@link #crossEpochs} was called. */
+    final class HoleException extends Exception {
+        final long soundUntilZxid;
+
+        HoleException(long soundUntilZxid, String evidence) {
+            super(evidence);
+            this.soundUntilZxid = soundUntilZxid;
+        }
+    }
 
     /** Checks the files without building a tree, in constant memory. */
     Replay NONE = new Replay() {

@@ -4,9 +4,11 @@ import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeListener;
 import io.quorate.tree.TreeSettings;
 import io.quorate.txn.Txn;
+import io.quorate.txn.TxnBody;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the tree, holding back the end of the log. */
 public final class TreeReplay implements Replay {
@@ -18,6 +20,9 @@ public final class TreeReplay implements Replay {
     private DataTree tree;
     private long tailBytes;
     private long fuzzyUntil;
+    private @Nullable Long snapshotDigest;
+    private @Nullable Txn last;
+    private @Nullable HoleCheck holeCheck;
 
     public TreeReplay(TreeSettings settings, int tailTxns) {
         this.settings = settings;
@@ -30,19 +35,42 @@ public final class TreeReplay implements Replay {
         SnapshotReader.Loaded loaded = SnapshotReader.load(disk, snapshot, settings);
         tree = loaded.tree();
         fuzzyUntil = loaded.info().fuzzyUntil();
+        snapshotDigest = loaded.info().digest();
         return loaded.info();
     }
 
     @Override
-    public void accept(Txn txn) {
-        // Short of this point a fuzzy snapshot's tree is a state that never existed.
-        if (txn.zxid() <= fuzzyUntil || tailTxns == 0) {
+    public void accept(Txn txn) throws HoleException {
+        last = txn;
+        if (holeCheck != null) {
+            holeCheck = holeCheck.apply(txn) ? null : holeCheck;
+        } else if (txn.zxid() <= fuzzyUntil || tailTxns == 0) {
+            // Short of fuzzyUntil the tree is a state that never existed.
             tree.apply(txn, TreeListener.NONE);
-            return;
+        } else {
+            tail.add(txn);
+            tailBytes += txn.bytes().length;
+            shortenTail(tailTxns);
         }
-        tail.add(txn);
-        tailBytes += txn.bytes().length;
-        while (tail.size() > tailTxns || tailBytes > MAX_TAIL_BYTES) {
+    }
+
+    /** Nothing is held back while a hole is possible, since only applying shows one. */
+    @Override
+    public void crossEpochs() {
+        shortenTail(0);
+        holeCheck = new HoleCheck(tree, digestAgrees());
+    }
+
+    private boolean digestAgrees() {
+        if (last == null) {
+            return tree.digest() == (snapshotDigest == null ? new DataTree(settings).digest() : snapshotDigest);
+        }
+        TxnBody body = TxnBody.decode(last);
+        return body.hasDigest() && body.digest() == tree.digest();
+    }
+
+    private void shortenTail(int maxTxns) {
+        while (tail.size() > maxTxns || tailBytes > MAX_TAIL_BYTES) {
             Txn oldest = tail.remove();
             tailBytes -= oldest.bytes().length;
             tree.apply(oldest, TreeListener.NONE);

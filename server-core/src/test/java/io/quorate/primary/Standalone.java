@@ -11,6 +11,7 @@ import io.quorate.txn.TxnOp;
 import io.quorate.txn.WriteRequest;
 import io.quorate.wire.ErrorCode;
 import io.quorate.wire.Identity;
+import io.quorate.wire.Zxid;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Set;
@@ -45,6 +46,10 @@ public final class Standalone implements Reconfigurer {
         this.tree = tree;
         this.zxid = tree.lastZxid();
         this.primary = new Primary(tree, settings, nowMillis, this);
+    }
+
+    public void enterEpoch(long epoch) {
+        zxid = Zxid.of(epoch, 0);
     }
 
     /** Prepares a write and leaves it in flight. */

@@ -3,6 +3,8 @@ package io.quorate.acceptance.files;
 import static io.quorate.acceptance.harness.Implementation.APACHE;
 import static io.quorate.acceptance.harness.Implementation.APACHE_3_8;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
+import static org.apache.zookeeper.CreateMode.PERSISTENT;
+import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +13,10 @@ import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Writer;
+import io.quorate.storage.DataFile;
 import io.quorate.wire.Zxid;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Tag;
@@ -73,6 +78,36 @@ class BothWaysTest {
         writer.awaitWrites(20).assertNothingLost(ensemble);
         ensemble.nodes().forEach(BothWaysTest::assertDigestsMatched);
         ensemble.cli().run("consistency").assertExit(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @Tag("ecosystem")
+    void aMemberThatLostApachesLastLogOfAnEpochResynchronises(boolean digests) throws Exception {
+        Ensemble ensemble = harness.ensemble(3, APACHE)
+                .jvm("-Dzookeeper.digest.enabled=" + digests)
+                .start();
+        Node node = ensemble.followers().get(0);
+        ensemble.client().create("/a", null, OPEN_ACL_UNSAFE, PERSISTENT);
+        ensemble.awaitSameZxid();
+        node.kill().start().awaitServing();
+        Path lost = node.dataDir().resolve("version-2").resolve(DataFile.logName(node.zxid() + 1));
+        ensemble.client().create("/a/lost", null, OPEN_ACL_UNSAFE, PERSISTENT);
+        ensemble.awaitSameZxid();
+        node.kill();
+        ensemble.leader().kill().start();
+        ensemble.awaitServing();
+        node.start().awaitServing().client().create("/a/later", null, OPEN_ACL_UNSAFE, PERSISTENT);
+        ensemble.awaitSameZxid();
+        node.kill();
+        String[] repair = {"inspect", "repair", node.configFile().toString(), "--dry-run"};
+        assertThat(harness.cli().run(repair).out()).doesNotContain("log-gap");
+
+        Files.delete(lost);
+
+        assertThat(harness.cli().run(repair).out()).contains("log-gap", "resync");
+        assertThat(node.startAs(QUORATE).awaitServing().log()).contains("log-gap in " + lost);
+        assertThat(node.client().getChildren("/a", false)).containsExactlyInAnyOrder("lost", "later");
     }
 
     private void passAlong(String compression, Implementation... servers) throws Exception {

@@ -1,10 +1,11 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.inspect.Rewind;
 import io.quorate.storage.Disk;
 import io.quorate.storage.Examination;
 import io.quorate.storage.Examiner;
 import io.quorate.storage.Problem;
-import io.quorate.storage.Replay;
+import io.quorate.storage.TreeReplay;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.util.Comparator;
@@ -21,7 +22,8 @@ record Survivor(Seat seat, Examination found) {
 
     static Survivor examine(Seat seat, Disk disk) throws IOException {
         Examiner.Options options = new Examiner.Options(false, true, false);
-        return new Survivor(seat, Examiner.examine(disk, seat.layout(), options, Replay.NONE));
+        return new Survivor(
+                seat, Examiner.examine(disk, seat.layout(), options, new TreeReplay(Rewind.treeSettings(), 0)));
     }
 
     boolean usable() {

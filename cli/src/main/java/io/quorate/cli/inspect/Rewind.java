@@ -81,7 +81,8 @@ public final class Rewind {
         if (source.logs().isEmpty()) {
             reading.warn(source.lacksLogs());
         }
-        return replay.tree();
+        // A hole can show only in what comes after it.
+        return replay.tree().lastZxid() > found.lastZxid() ? at(found.lastZxid()) : replay.tree();
     }
 
     /** The last transaction before the first one that is stamped later. */

@@ -94,9 +94,9 @@ final class VerifyCommand implements Command {
         }
     }
 
-    /** Reads every file of a node. */
+    /** Reads every file of a node, and builds the tree, so that it finds all that a server would. */
     static Examination examine(Source source, Reading reading) throws IOException {
-        return examine(source, reading, new Decoding());
+        return examine(source, reading, new TreeReplay(Rewind.treeSettings(), 0));
     }
 
     private static Examination examine(Source source, Reading reading, Replay replay) throws IOException {
@@ -119,7 +119,7 @@ final class VerifyCommand implements Command {
 
     private Verdict node(Source source, Reading reading) throws IOException {
         TreeReplay replay = new TreeReplay(Rewind.treeSettings(), 0);
-        Examination found = deep ? examine(source, reading, replay) : examine(source, reading);
+        Examination found = examine(source, reading, deep ? replay : new Decoding());
         List<Problem> problems = new ArrayList<>(found.problems());
         if (replay.tree().digestMismatches() > 0) {
             long zxid = replay.tree().firstMismatchZxid();
