@@ -92,6 +92,11 @@
         <artifactId>hppc</artifactId>
         <version>0.10.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -118,12 +123,6 @@
       <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -148,10 +147,6 @@
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-failsafe-plugin</artifactId>
-          <version>3.6.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
