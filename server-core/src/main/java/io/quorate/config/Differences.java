@@ -51,6 +51,11 @@ public final class Differences {
         }
         warnIf(settings, "forceSync", "no", "ignored: a write is always synced before it is acknowledged");
         warnIf(settings, "syncEnabled", "false", "ignored: observers always log what they apply");
+        warnIf(
+                settings,
+                "kerberos.canonicalizeHostNames",
+                "true",
+                "ignored: write the names that the principals have in the server lines");
         warnIf(settings, "leaderServes", "no", "ignored: clients stay connected whichever node leads");
         if (settings.get("requireClientAuthScheme") != null) {
             settings.warn(

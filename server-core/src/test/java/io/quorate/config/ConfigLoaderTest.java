@@ -212,6 +212,14 @@ class ConfigLoaderTest {
     }
 
     @Test
+    void aKerberosKeyThatDoesNothingSaysSo() throws IOException {
+        assertThat(load(ENSEMBLE + "kerberos.canonicalizeHostNames=true").warnings())
+                .singleElement()
+                .asString()
+                .contains("ignored");
+    }
+
+    @Test
     void secretsAreMasked() throws IOException {
         NodeConfig config = load(ENSEMBLE + """
                 ssl.keyStore.password=hunter2
