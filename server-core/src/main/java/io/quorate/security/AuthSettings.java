@@ -34,10 +34,6 @@ record AuthSettings(
             PROVIDER_PACKAGE + "X509AuthenticationProvider", "x509",
             PROVIDER_PACKAGE + "EnsembleAuthenticationProvider", "ensemble");
 
-    static AuthSettings defaults() {
-        return new AuthSettings(Set.of("ip", "digest"), Set.of(), "SHA1", null, null, Set.of());
-    }
-
     static AuthSettings read(Settings settings, boolean hasTls, boolean hasSasl) {
         Set<String> schemes = new HashSet<>(Set.of("ip"));
         if (settings.flag("DigestAuthenticationProvider.enabled", true)) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The ip, digest, x509 and ensemble schemes, and the way to SASL. */
-public final class ClientAuthenticator implements Authenticator {
+final class ClientAuthenticator implements Authenticator {
     /** A server with no JAAS section lets a client that tries SASL go on without it. */
     static final SaslExchange NO_SASL = (token, reply) -> reply.send(ErrorCode.OK, null, List.of());
 
@@ -27,11 +27,6 @@ public final class ClientAuthenticator implements Authenticator {
     ClientAuthenticator(AuthSettings settings, Supplier<SaslExchange> sasl) {
         this.settings = settings;
         this.sasl = sasl;
-    }
-
-    /** What a node with no security settings has. */
-    public static Authenticator basic() {
-        return new ClientAuthenticator(AuthSettings.defaults(), () -> NO_SASL);
     }
 
     @Override

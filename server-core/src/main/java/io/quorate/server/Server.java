@@ -76,13 +76,6 @@ public final class Server implements AutoCloseable {
         });
     }
 
-    /** Both steps of starting, for an owner with no hooks that need the server. */
-    public static Server start(NodeConfig config, Hooks hooks) throws IOException {
-        Server server = recover(config);
-        server.start(hooks);
-        return server;
-    }
-
     /**
      * Locks and reads the node's directories.
      *

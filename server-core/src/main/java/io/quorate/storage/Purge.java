@@ -8,13 +8,12 @@ import org.slf4j.LoggerFactory;
 /** Deletes the files that are older than the last few snapshots, counting only those that verify just now. */
 final class Purge {
     private static final Logger LOG = LoggerFactory.getLogger(Purge.class);
-    private static final int MIN_SNAPSHOTS_KEPT = 3;
 
     private Purge() {}
 
     static void run(Disk disk, Layout layout, int retainCount) throws IOException {
         List<DataFile> snapshots = layout.snapshots(disk);
-        int wanted = Math.max(MIN_SNAPSHOTS_KEPT, retainCount);
+        int wanted = retainCount;
         if (snapshots.size() <= wanted) {
             return;
         }

@@ -31,7 +31,7 @@ final class FrozenTree implements TreeImage {
         this.sessions = new WireWriter(Integer.BYTES + timeouts.size() * (Long.BYTES + Integer.BYTES));
         sessions.writeInt(timeouts.size());
         timeouts.forEach((id, timeoutMillis) -> sessions.writeLong(id).writeInt(timeoutMillis));
-        this.nodes = walk(TreeWalk.Order.ANY);
+        this.nodes = new TreeWalk(ZnodePath.ROOT, root, acls, TreeWalk.Order.ANY);
     }
 
     @Override
@@ -52,11 +52,6 @@ final class FrozenTree implements TreeImage {
     @Override
     public long nodesWritten() {
         return nodesWritten;
-    }
-
-    @Override
-    public TreeWalk walk(TreeWalk.Order order) {
-        return new TreeWalk(ZnodePath.ROOT, root, acls, order);
     }
 
     @Override

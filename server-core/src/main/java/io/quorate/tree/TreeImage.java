@@ -20,9 +20,6 @@ public interface TreeImage extends AutoCloseable {
 
     long nodesWritten();
 
-    /** Visits every znode, independently of {@link #writeSome}. */
-    TreeWalk walk(TreeWalk.Order order);
-
     /** Lets the tree overwrite what the image saw. Safe from any thread, and more than once. */
     @Override
     void close();

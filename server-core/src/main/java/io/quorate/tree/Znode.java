@@ -1,12 +1,8 @@
 package io.quorate.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.quorate.txn.NodeKind;
 import io.quorate.txn.Slice;
 import io.quorate.wire.WireWriter;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A look at one znode, with its stat as clients see it. Unless it comes from an image, the next change spoils it. */
@@ -87,18 +83,6 @@ public final class Znode {
     /** Takes constant time. */
     public int descendantCount() {
         return branch == null ? 0 : branch.descendants;
-    }
-
-    /** In no particular order. */
-    public List<String> childNames() {
-        List<String> names = new ArrayList<>(childCount());
-        if (branch != null) {
-            for (Object child : branch.children()) {
-                byte[] packed = Branch.packed(child);
-                names.add(new String(packed, Packed.nameOffset(packed), Packed.nameLength(packed), UTF_8));
-            }
-        }
-        return names;
     }
 
     /** See {@link NodeChecksum}. */

@@ -1,6 +1,5 @@
 package io.quorate.txn;
 
-import io.quorate.wire.Acl;
 import java.util.List;
 
 /** What a transaction, or one step of a multi, does. Paths and data point into the transaction's bytes. */
@@ -21,11 +20,7 @@ public sealed interface TxnOp {
      */
     record Create(
             int type, ZnodePath path, Slice data, Slice encodedAcl, NodeKind kind, int parentCversion, long ttlMillis)
-            implements OnNode {
-        public List<Acl> acl() {
-            return encodedAcl.reader().readAcls();
-        }
-    }
+            implements OnNode {}
 
     /** A delete, or the leader's removal of a container or TTL node. */
     record Delete(int type, ZnodePath path) implements OnNode {}
@@ -34,11 +29,7 @@ public sealed interface TxnOp {
     record SetData(int type, ZnodePath path, Slice data, int version) implements OnNode {}
 
     /** A setACL, with the resulting aversion. */
-    record SetAcl(int type, ZnodePath path, Slice encodedAcl, int aversion) implements OnNode {
-        public List<Acl> acl() {
-            return encodedAcl.reader().readAcls();
-        }
-    }
+    record SetAcl(int type, ZnodePath path, Slice encodedAcl, int aversion) implements OnNode {}
 
     /** A version check that passed. The log holds the node's version plus one. */
     record Check(int type, ZnodePath path, int nextVersion) implements OnNode {}

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.client.ClientListener.Drop;
 import io.quorate.client.ClientListener.Refusal;
-import io.quorate.security.ClientAuthenticator;
+import io.quorate.security.Authenticators;
 import io.quorate.wire.Acl;
 import io.quorate.wire.OpCode;
 import io.quorate.wire.Zxid;
@@ -22,9 +22,7 @@ class HandshakeTest {
                 .isEqualTo("2c1722d849977af8eacb6a5d3a570737");
 
         Rig keyed = new Rig(
-                ClientSettings.defaults(),
-                ClientAuthenticator.basic(),
-                SessionPasswords.keyed("secret".getBytes(UTF_8)));
+                ClientSettings.defaults(), Authenticators.basic(), SessionPasswords.keyed("secret".getBytes(UTF_8)));
         FakeClient owner = keyed.connect();
         FakeClient guesser =
                 keyed.socket().hello(owner.session, SessionPasswords.derived().of(owner.session), 0);

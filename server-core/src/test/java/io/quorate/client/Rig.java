@@ -5,7 +5,7 @@ import io.quorate.primary.Primary;
 import io.quorate.primary.PrimarySettings;
 import io.quorate.primary.Reconfigurer;
 import io.quorate.replica.Upstream;
-import io.quorate.security.ClientAuthenticator;
+import io.quorate.security.Authenticators;
 import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeSettings;
 import io.quorate.txn.Txn;
@@ -52,7 +52,7 @@ final class Rig implements Loop, Upstream, ClientListener {
     }
 
     Rig(ClientSettings settings) {
-        this(settings, ClientAuthenticator.basic(), SessionPasswords.derived());
+        this(settings, Authenticators.basic(), SessionPasswords.derived());
     }
 
     Rig(ClientSettings settings, Authenticator authenticator, SessionPasswords passwords) {

@@ -114,7 +114,7 @@ class ExpiryTest {
 
         assertThat(listed(close)).containsExactly("/kept", "/new");
         assertThat(Standalone.outcome(late)).isEqualTo(ErrorCode.SESSION_EXPIRED);
-        assertThat(server.tree.find("/").childNames()).containsExactlyInAnyOrder("zookeeper", "replaced");
+        assertThat(Standalone.children(server.tree, "/")).containsExactlyInAnyOrder("zookeeper", "replaced");
     }
 
     @Test

@@ -11,8 +11,11 @@ import io.quorate.txn.TxnOp;
 import io.quorate.txn.WriteRequest;
 import io.quorate.wire.ErrorCode;
 import io.quorate.wire.Identity;
+import io.quorate.wire.WireReader;
+import io.quorate.wire.WireWriter;
 import io.quorate.wire.Zxid;
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -98,6 +101,18 @@ public final class Standalone implements Reconfigurer {
             primary.due(nowMillis, nowMillis).forEach(request -> propose(request, Primary.SERVER));
             commit();
         } while (nowMillis < end);
+    }
+
+    /** The names that a client would be sent. */
+    public static Set<String> children(DataTree tree, String path) {
+        WireWriter out = new WireWriter();
+        tree.find(path).writeChildren(out);
+        WireReader in = new WireReader(out.toByteArray());
+        Set<String> names = new HashSet<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            assertThat(names.add(in.readString())).isTrue();
+        }
+        return names;
     }
 
     /** The error of a transaction, or of a multi's culprit. */

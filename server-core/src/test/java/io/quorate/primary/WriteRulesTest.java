@@ -122,7 +122,7 @@ class WriteRulesTest {
         server.run(createNode("/q"), createNode("/q/plain"), delete("/q/plain", -1));
         server.run(multi(createNode("/q/n-", "", SEQUENTIAL), createNode("/q/", "", SEQUENTIAL)));
 
-        assertThat(server.tree.find("/q").childNames()).containsExactlyInAnyOrder("n-0000000001", "0000000002");
+        assertThat(Standalone.children(server.tree, "/q")).containsExactlyInAnyOrder("n-0000000001", "0000000002");
         assertThat(server.tree.find("/q").cversion()).isEqualTo(4);
     }
 

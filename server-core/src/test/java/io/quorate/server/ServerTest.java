@@ -148,7 +148,8 @@ class ServerTest {
     }
 
     private Server start(NodeConfig config) throws IOException {
-        Server server = Server.start(config, Hooks.NONE);
+        Server server = Server.recover(config);
+        server.start(Hooks.NONE);
         servers.add(server);
         return server;
     }

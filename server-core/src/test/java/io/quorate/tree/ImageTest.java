@@ -66,7 +66,6 @@ class ImageTest {
             byte[] bytes = Images.bytesOf(image, 1 + random.nextInt(300));
             DataTree loaded = Images.load(bytes, 1 + random.nextInt(200), image.zxid(), 0);
 
-            assertThat(Images.describe(image.walk(TreeWalk.Order.BY_NAME))).isEqualTo(frozen.nodes());
             assertThat(Images.describe(loaded)).isEqualTo(frozen.nodes());
             assertThat(loaded.sessions()).isEqualTo(frozen.sessions());
             assertThat(loaded.ephemeralCount()).isEqualTo(frozen.ephemerals());

@@ -35,10 +35,7 @@ final class Images {
     }
 
     static List<String> describe(DataTree tree) {
-        return describe(tree.walk(ZnodePath.ROOT, TreeWalk.Order.BY_NAME));
-    }
-
-    static List<String> describe(TreeWalk walk) {
+        TreeWalk walk = tree.walk(ZnodePath.ROOT, TreeWalk.Order.BY_NAME);
         List<String> lines = new ArrayList<>();
         while (walk.next()) {
             Znode node = walk.node();

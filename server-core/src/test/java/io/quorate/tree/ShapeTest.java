@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.primary.Standalone;
 import io.quorate.primary.Write;
-import io.quorate.wire.WireReader;
-import io.quorate.wire.WireWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Random;
@@ -35,7 +33,7 @@ class ShapeTest {
         server.commit();
 
         DataTree loaded = Images.load(written.get(), 4096, 0, 0);
-        assertThat(Set.copyOf(loaded.find("/wide").childNames())).isEqualTo(namesWhenFrozen);
+        assertThat(Standalone.children(loaded, "/wide")).isEqualTo(namesWhenFrozen);
         assertThat(loaded.digest()).isEqualTo(digestWhenFrozen);
         assertThat(listed()).isEqualTo(names).hasSize(3);
     }
@@ -100,13 +98,6 @@ class ShapeTest {
     }
 
     private Set<String> listed() {
-        WireWriter out = new WireWriter();
-        server.tree.find("/wide").writeChildren(out);
-        WireReader in = new WireReader(out.toByteArray());
-        Set<String> names = new HashSet<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            assertThat(names.add(in.readString())).isTrue();
-        }
-        return names;
+        return Standalone.children(server.tree, "/wide");
     }
 }

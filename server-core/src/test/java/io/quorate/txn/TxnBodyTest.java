@@ -36,7 +36,7 @@ class TxnBodyTest {
         assertThat(create.parentCversion()).isEqualTo(-1);
         assertThat(create.kind()).isEqualTo(NodeKind.EPHEMERAL);
         assertThat(create.data().isNull()).isTrue();
-        assertThat(create.acl()).isEqualTo(Acl.OPEN);
+        assertThat(create.encodedAcl().reader().readAcls()).isEqualTo(Acl.OPEN);
     }
 
     @Test
