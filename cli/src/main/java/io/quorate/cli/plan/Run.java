@@ -28,18 +28,16 @@ public final class Run {
     private final Plan plan;
     private final Duration timeout;
     private final Journal journal;
-    private final @Nullable ClusterLock lock;
+    private @Nullable ClusterLock lock;
     private @Nullable Stop inherited;
     private boolean changed;
 
-    private Run(Invocation invocation, Cluster cluster, Plan plan, Duration timeout, @Nullable ClusterLock lock)
-            throws IOException {
+    private Run(Invocation invocation, Cluster cluster, Plan plan, Duration timeout) throws IOException {
         this.invocation = invocation;
         this.cluster = cluster;
         this.plan = plan;
         this.timeout = timeout;
         this.journal = new Journal(invocation.home(), plan.operation());
-        this.lock = lock;
     }
 
     /**
@@ -56,20 +54,21 @@ public final class Run {
         if (!invocation.confirm(plan, "Go ahead?")) {
             return plan;
         }
-        // Without a leader there is no lock to take, and the gate lets little be done.
-        try (ClusterLock lock = view.leader() == null ? null : new ClusterLock(cluster.sessionTarget(view))) {
-            if (lock != null) {
-                lock.acquire(plan.operation());
+        Run run = new Run(invocation, cluster, plan, timeout);
+        try {
+            return run.perform(view);
+        } finally {
+            if (run.lock != null) {
+                run.lock.close();
             }
-            return new Run(invocation, cluster, plan, timeout, lock).perform();
         }
     }
 
-    private Outcome perform() throws IOException {
+    private Outcome perform(ClusterView view) throws IOException {
         try {
             journal.record(
                     "started", plan.operation() + " of " + cluster.target().connectString());
-            settleEarlierStop();
+            takeLock(view);
             List<Outcome.Done> done = new ArrayList<>();
             for (Plan.Step step : plan.steps()) {
                 done.add(perform(
@@ -106,9 +105,20 @@ public final class Run {
         return new Outcome.Done(result, took.toMillis());
     }
 
-    private void settleEarlierStop() throws IOException, InterruptedException {
-        Stop stop = lock == null ? null : lock.stop();
-        if (stop == null || lock == null) {
+    /** Without a leader there is no lock to take, and the gate lets little be done. True if it was taken just now. */
+    private boolean takeLock(ClusterView view) throws IOException, InterruptedException {
+        if (lock != null || view.leader() == null) {
+            return false;
+        }
+        lock = new ClusterLock(cluster.sessionTarget(view));
+        lock.acquire(plan.operation());
+        settleEarlierStop(lock);
+        return true;
+    }
+
+    private void settleEarlierStop(ClusterLock lock) throws IOException, InterruptedException {
+        Stop stop = lock.stop();
+        if (stop == null) {
             return;
         }
         Deadline deadline = Deadline.after(timeout);
@@ -152,7 +162,12 @@ public final class Run {
     /** Passes the gate, and records in the cluster that the node may stop within this time. */
     public Reservation reserve(long id, boolean acceptDowntime, Duration time)
             throws IOException, InterruptedException {
-        Stop stop = Stop.of(passGate(id, acceptDowntime).node(id), plan.operation(), time);
+        ClusterView view = passGate(id, acceptDowntime);
+        // A plan that was made during an election has no lock yet.
+        if (takeLock(view)) {
+            view = passGate(id, acceptDowntime);
+        }
+        Stop stop = Stop.of(view.node(id), plan.operation(), time);
         announce(stop);
         try {
             // The record is a write, which a follower that is cut off cannot have: look again now that it shows.
