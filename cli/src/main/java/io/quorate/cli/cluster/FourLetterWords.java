@@ -50,7 +50,7 @@ public final class FourLetterWords {
         return reply.startsWith(" is not executed because it is not in the whitelist", 4);
     }
 
-    public static boolean notServing(String reply) {
+    static boolean notServing(String reply) {
         return reply.startsWith("This ZooKeeper instance is not currently serving requests");
     }
 

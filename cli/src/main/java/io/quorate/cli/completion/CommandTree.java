@@ -12,7 +12,7 @@ public final class CommandTree {
     private CommandTree() {}
 
     /** The command and all that lie below it, in the order of the help. */
-    public static List<CommandSpec> flatten(CommandSpec command) {
+    static List<CommandSpec> flatten(CommandSpec command) {
         List<CommandSpec> all = new ArrayList<>(List.of(command));
         subcommands(command).forEach(subcommand -> all.addAll(flatten(subcommand)));
         return all;
@@ -28,7 +28,7 @@ public final class CommandTree {
     }
 
     /** Without the global options, unless this is the root. */
-    public static List<OptionSpec> ownOptions(CommandSpec command) {
+    static List<OptionSpec> ownOptions(CommandSpec command) {
         return command.options().stream()
                 .filter(option -> !option.inherited() && !option.hidden())
                 .toList();
@@ -48,7 +48,7 @@ public final class CommandTree {
     }
 
     /** Joins lines of help, which Picocli treats as format strings. */
-    public static String prose(String... lines) {
+    static String prose(String... lines) {
         return String.join(" ", lines)
                 .replace("%n", " ")
                 .replace("%%", "%")

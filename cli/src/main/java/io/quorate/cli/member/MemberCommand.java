@@ -150,7 +150,7 @@ final class MemberCommand {
             }
             NodeReport leaving = view.find(old);
             if (leaving == null && view.find(successor.id()) == null) {
-                view.node(old);
+                view.node(old); // Throws: with neither a member, this is a mistyped id and no repetition.
             }
             Change add = adding(view, successor);
             Change remove = Change.remove(List.of(old));

@@ -161,7 +161,6 @@ final class Rollout {
     private CliException rollBack(Run run, String command, CliException cause)
             throws IOException, InterruptedException {
         run.say("rolling back, since " + cause.getMessage());
-        String advice = cause.advice() == null ? "" : cause.advice() + "\n";
         Roll roll = new Roll(touched.keySet());
         try {
             for (int i = 0; i < touched.size(); i++) {
@@ -173,9 +172,9 @@ final class Rollout {
                 run.say("node " + id + " runs " + software(back) + " again");
             }
         } catch (CliException second) {
-            return cause.advise(advice + "The rollback failed too: " + second.getMessage());
+            return cause.advise(cause.adviceAnd("The rollback failed too: " + second.getMessage()));
         }
-        return cause.advise(advice + "Rolled back: " + Text.nodes(touched.keySet()) + ".");
+        return cause.advise(cause.adviceAnd("Rolled back: " + Text.nodes(touched.keySet()) + "."));
     }
 
     private static String software(NodeReport node) {

@@ -30,6 +30,11 @@ public class CliException extends RuntimeException {
         return new CliException(exitCode, getMessage(), nextStep);
     }
 
+    /** The advice that it has, if any, and then this line. */
+    public String adviceAnd(String more) {
+        return advice == null ? more : advice + "\n" + more;
+    }
+
     public ExitCode exitCode() {
         return exitCode;
     }

@@ -84,11 +84,11 @@ public final class Run {
                 throw failure;
             }
             // Exit codes 2 and 3 promise that nothing was changed.
-            String advice = failure.advice() == null ? "" : failure.advice() + "\n";
+
             throw new CliException(
                     ExitCode.FAILED,
                     "the " + plan.operation() + " halted: " + failure.getMessage(),
-                    advice + "The journal is in " + journal.folder());
+                    failure.adviceAnd("The journal is in " + journal.folder()));
         }
     }
 

@@ -76,21 +76,23 @@ final class ResumeCommand implements Command {
         if (runs.isEmpty()) {
             throw CliException.usage("no playbook has been run");
         }
-        List<String> unfinished = new ArrayList<>();
+        Path latest = runs.get(runs.size() - 1);
+        if (id == null && outcome(latest) != Event.Kind.SUCCEEDED) {
+            return latest;
+        }
         for (Path folder : runs) {
-            String name = folder.getFileName().toString();
-            boolean latest = folder.equals(runs.get(runs.size() - 1));
-            if (id == null ? latest && outcome(folder) != Event.Kind.SUCCEEDED : name.equals(id)) {
+            if (folder.getFileName().toString().equals(id)) {
                 return folder;
             }
         }
+        List<String> unfinished = new ArrayList<>();
         for (Path folder : runs) {
             if (outcome(folder) == null) {
                 unfinished.add(folder.getFileName().toString());
             }
         }
         if (id == null && unfinished.isEmpty()) {
-            return runs.get(runs.size() - 1);
+            return latest;
         }
         throw CliException.usage(id == null ? "the latest run succeeded" : "there is no run named '" + id + "'")
                 .advise("Unfinished runs: " + Text.list(unfinished));

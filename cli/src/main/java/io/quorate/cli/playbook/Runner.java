@@ -78,8 +78,7 @@ final class Runner {
         return new CliException(
                 changed ? ExitCode.FAILED : cause.exitCode(),
                 playbook.name() + " failed at step " + step + ": " + cause.getMessage(),
-                (cause.advice() == null ? "" : cause.advice() + "\n")
-                        + "To try again from that step: quorate playbook resume " + journal.id());
+                cause.adviceAnd("To try again from that step: quorate playbook resume " + journal.id()));
     }
 
     private void steps(List<Step> steps, String prefix, Values values) throws IOException, InterruptedException {

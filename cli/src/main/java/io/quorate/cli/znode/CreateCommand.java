@@ -123,7 +123,7 @@ final class CreateCommand implements Command {
     private CreateMode mode() {
         if ((container && (ephemeral || sequential || ttl != null)) || (ephemeral && ttl != null)) {
             throw CliException.usage(
-                    "--ephemeral, --container and --ttl exclude each other, and a container" + " cannot be sequential");
+                    "--ephemeral, --container and --ttl exclude each other, and a container cannot be sequential");
         }
         if (container) {
             return CreateMode.CONTAINER;
