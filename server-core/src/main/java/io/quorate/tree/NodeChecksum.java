@@ -12,8 +12,11 @@ public final class NodeChecksum {
     private static final int CVERSION = 44;
     private static final int AVERSION = 48;
 
+    /** Each CRC update takes its unaligned ends a byte at a time, so a small node is put together for a single one. */
+    private static final int MAX_GATHERED_BYTES = 2048;
+
     private final CRC32 crc = new CRC32();
-    private final byte[] fields = new byte[STAT_BYTES];
+    private final byte[] gathered = new byte[MAX_GATHERED_BYTES + STAT_BYTES];
     private final byte[] flipped = new byte[STAT_BYTES];
     private final int nothingFlipped = checksumOfFlipped();
 
@@ -23,19 +26,27 @@ public final class NodeChecksum {
     }
 
     public int of(ZnodePath path, Slice data, StoredStat stat) {
-        BigEndian.setLong(fields, 0, stat.czxid);
-        BigEndian.setLong(fields, 8, stat.mzxid);
-        BigEndian.setLong(fields, PZXID, stat.pzxid);
-        BigEndian.setLong(fields, 24, stat.ctime);
-        BigEndian.setLong(fields, 32, stat.mtime);
-        BigEndian.setInt(fields, 40, stat.version);
-        BigEndian.setInt(fields, CVERSION, stat.cversion);
-        BigEndian.setInt(fields, AVERSION, stat.aversion);
-        BigEndian.setLong(fields, 52, stat.owner);
+        int pathLength = path.isRoot() ? 0 : path.length();
+        int at = 0;
         crc.reset();
-        crc.update(path.array(), path.offset(), path.isRoot() ? 0 : path.length());
-        crc.update(data.array(), data.offset(), data.length());
-        crc.update(fields, 0, STAT_BYTES);
+        if (data.length() <= MAX_GATHERED_BYTES - pathLength) {
+            System.arraycopy(path.array(), path.offset(), gathered, 0, pathLength);
+            System.arraycopy(data.array(), data.offset(), gathered, pathLength, data.length());
+            at = pathLength + data.length();
+        } else {
+            crc.update(path.array(), path.offset(), pathLength);
+            crc.update(data.array(), data.offset(), data.length());
+        }
+        BigEndian.setLong(gathered, at, stat.czxid);
+        BigEndian.setLong(gathered, at + 8, stat.mzxid);
+        BigEndian.setLong(gathered, at + PZXID, stat.pzxid);
+        BigEndian.setLong(gathered, at + 24, stat.ctime);
+        BigEndian.setLong(gathered, at + 32, stat.mtime);
+        BigEndian.setInt(gathered, at + 40, stat.version);
+        BigEndian.setInt(gathered, at + CVERSION, stat.cversion);
+        BigEndian.setInt(gathered, at + AVERSION, stat.aversion);
+        BigEndian.setLong(gathered, at + 52, stat.owner);
+        crc.update(gathered, 0, at + STAT_BYTES);
         return (int) crc.getValue();
     }
 
