@@ -103,10 +103,13 @@ final class Reads {
             if (opcode == OpCode.EXISTS && path.containsNul()) {
                 return ErrorCode.BAD_ARGUMENTS;
             }
-        } else if (context.tree.permits(node.acl(), Acl.READ, caller)) {
-            write(opcode, node, out);
-        } else {
+        } else if (!context.tree.permits(node.acl(), Acl.READ, caller)) {
             return ErrorCode.NO_AUTH;
+        } else if (opcode == OpCode.GET_DATA) {
+            connection.replies.writeValue(out, node.data());
+            node.writeStat(out);
+        } else {
+            write(opcode, node, out);
         }
         if (watch && (node != null || opcode == OpCode.EXISTS)) {
             int mode = opcode == OpCode.GET_DATA || opcode == OpCode.EXISTS ? WatchTable.DATA : WatchTable.CHILDREN;

@@ -1,5 +1,7 @@
 package io.quorate.client;
 
+import io.quorate.host.Link;
+import io.quorate.txn.Slice;
 import io.quorate.txn.ZnodePath;
 import io.quorate.wire.BigEndian;
 import io.quorate.wire.ErrorCode;
@@ -19,6 +21,11 @@ final class Replies {
     private final Connection connection;
     private int frame;
     private int xid;
+
+    /** A large value that belongs at {@link #valueAt} of the frame at hand. */
+    private Slice value = Slice.EMPTY;
+
+    private int valueAt;
 
     Traffic traffic = new Traffic();
     int lastOpcode;
@@ -55,6 +62,16 @@ final class Replies {
         return out;
     }
 
+    /** Adds the frame's one large field, which must not change before the frame ends. The reply can no longer fail. */
+    void writeValue(WireWriter out, Slice data) {
+        if (data.length() < Link.LARGE_OUTPUT_BYTES) {
+            data.writeTo(out);
+        } else {
+            value = data;
+            valueAt = out.writeInt(data.length()).size();
+        }
+    }
+
     /** Makes the reply that was begun an error, which has no body. */
     void fail(WireWriter out, ErrorCode error) {
         out.truncate(frame + HEADER_BYTES);
@@ -79,9 +96,14 @@ final class Replies {
     /** Ends a frame that answers no ordered request, and returns its size. */
     int end() {
         WireWriter out = connection.link().out();
-        out.endFrame(frame);
-        int bytes = out.size() - frame;
-        connection.link().flushIfLarge(out);
+        int bytes = out.size() - frame + value.length();
+        BigEndian.setInt(out.array(), frame, bytes - Integer.BYTES);
+        if (value.length() == 0) {
+            connection.link().flushIfLarge(out);
+        } else {
+            connection.link().flushWith(valueAt, value.array(), value.offset(), value.length());
+            value = Slice.EMPTY;
+        }
         traffic.sent(bytes);
         context.traffic.sent(bytes);
         context.bufferBudget.grew(bytes);

@@ -3,6 +3,7 @@ package io.quorate.host;
 import io.quorate.wire.WireWriter;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One byte stream to a client or a peer, after any TLS or peer SASL handshake. No call waits or calls back. */
@@ -26,6 +27,18 @@ public interface Link {
         if (out.size() >= LARGE_OUTPUT_BYTES) {
             flush();
         }
+    }
+
+    /**
+     * Puts a large payload into {@link #out} at offset {@code at}, and flushes. A socket takes it from where it lies,
+     * which spares a copy.
+     */
+    default void flushWith(int at, byte[] payload, int from, int length) {
+        WireWriter out = out();
+        byte[] rest = Arrays.copyOfRange(out.array(), at, out.size());
+        out.truncate(at);
+        out.writeRaw(payload, from, length).writeRaw(rest);
+        flush();
     }
 
     /** Stops {@link LinkHandler#received} calls, and soon the reading from the socket. */

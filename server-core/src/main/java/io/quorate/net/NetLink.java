@@ -24,6 +24,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     private static final long LINGER_MILLIS = 5_000;
     private static final int MAX_HANDSHAKE_INPUT_BYTES = 4 << 20;
     private static final int MAX_WRITE_BYTES = 512 << 10;
+    private static final byte[] NO_PAYLOAD = {};
 
     private enum State {
         SHAKING_HANDS,
@@ -38,6 +39,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     private final InetSocketAddress remoteAddress;
     private final LinkHandler handler;
     private final boolean dialled;
+    private final boolean peer;
     private final Input input;
     private State state = State.SHAKING_HANDS;
     private @Nullable WireWriter output;
@@ -50,12 +52,18 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     private boolean inputEnded;
 
     private NetLink(
-            NetLoop loop, SocketChannel channel, InetSocketAddress remote, LinkHandler handler, boolean dialled) {
+            NetLoop loop,
+            SocketChannel channel,
+            InetSocketAddress remote,
+            LinkHandler handler,
+            boolean dialled,
+            boolean peer) {
         this.loop = loop;
         this.channel = channel;
         this.remoteAddress = remote;
         this.handler = handler;
         this.dialled = dialled;
+        this.peer = peer;
         input = new Input(loop.buffers);
     }
 
@@ -67,7 +75,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
             LinkOptions options,
             LinkHandler handler,
             boolean dialled) {
-        NetLink link = new NetLink(loop, channel, remote, handler, dialled);
+        NetLink link = new NetLink(loop, channel, remote, handler, dialled, options.peer());
         // Otherwise Netty would close on reading the end of input, before this turn's answers have left.
         channel.config().setAllowHalfClosure(true);
         if (options.handshake() == Handshake.NONE) {
@@ -116,21 +124,41 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void flush() {
+        flushWith(0, NO_PAYLOAD, 0, 0);
+    }
+
+    @Override
+    public void flushWith(int at, byte[] payload, int from, int length) {
         WireWriter writer = output;
         if (writer == null) {
             return;
         }
         output = null;
-        for (int from = 0; from < writer.size() && state != State.CLOSED; from += MAX_WRITE_BYTES) {
-            send(writer.array(), from, Math.min(MAX_WRITE_BYTES, writer.size() - from));
+        int total = writer.size() + length;
+        for (int done = 0; done < total && state != State.CLOSED; done += MAX_WRITE_BYTES) {
+            int size = Math.min(MAX_WRITE_BYTES, total - done);
+            ByteBuf part = channel.alloc().directBuffer(size, size);
+            fill(part, writer.array(), 0, at, done);
+            fill(part, payload, from, length, done - at);
+            fill(part, writer.array(), at, writer.size() - at, done - at - length);
+            send(part);
         }
         loop.buffers.giveBack(writer);
     }
 
-    private void send(byte[] bytes, int from, int length) {
+    /** Adds what fits of a run of bytes, without the first {@code sent} of them. */
+    private static void fill(ByteBuf part, byte[] bytes, int from, int length, int sent) {
+        int skip = Math.max(0, sent);
+        int count = Math.min(length - skip, part.writableBytes());
+        if (count > 0) {
+            part.writeBytes(bytes, from + skip, count);
+        }
+    }
+
+    private void send(ByteBuf part) {
         everWrote = true;
-        ChannelFuture sent =
-                channel.writeAndFlush(channel.alloc().directBuffer(length).writeBytes(bytes, from, length));
+        int length = part.readableBytes();
+        ChannelFuture sent = channel.writeAndFlush(part);
         if (!sent.isSuccess()) {
             unsentBytes += length;
             sent.addListener(result -> {
@@ -149,7 +177,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     private void queueFlush() {
         if (!flushQueued) {
             flushQueued = true;
-            loop.flushAtTurnEnd(this);
+            loop.flushAtTurnEnd(this, peer);
         }
     }
 

@@ -6,8 +6,6 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import io.netty.util.concurrent.Future;
 import io.quorate.host.Loop;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,8 +34,8 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final long originNanos = System.nanoTime();
     private final ArrayDeque<Runnable> turnEnd = new ArrayDeque<>();
-    private List<NetLink> written = new ArrayList<>();
-    private List<NetLink> flushing = new ArrayList<>();
+    private ArrayDeque<NetLink> written = new ArrayDeque<>();
+    private ArrayDeque<NetLink> flushing = new ArrayDeque<>();
     private boolean clockRead;
     private long nowMillis;
     private boolean running = true;
@@ -120,8 +118,13 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
         return running;
     }
 
-    void flushAtTurnEnd(NetLink link) {
-        written.add(link);
+    /** Peers go first, so that they work while this node is still answering its clients. */
+    void flushAtTurnEnd(NetLink link, boolean peer) {
+        if (peer) {
+            written.addFirst(link);
+        } else {
+            written.addLast(link);
+        }
     }
 
     void guarded(Runnable task) {
@@ -171,15 +174,16 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
         while (running && !turnEnd.isEmpty()) {
             turnEnd.remove().run();
         }
-        List<NetLink> links = written;
+        ArrayDeque<NetLink> links = written;
         written = flushing;
         flushing = links;
-        for (int i = 0; running && i < links.size(); i++) {
-            links.get(i).endTurn();
+        for (NetLink link : links) {
+            if (running) {
+                link.endTurn();
+            }
         }
-        for (int i = 0; running && i < links.size(); i++) {
-            links.get(i).reportDrained();
+        while (running && !links.isEmpty()) {
+            links.remove().reportDrained();
         }
-        links.clear();
     }
 }

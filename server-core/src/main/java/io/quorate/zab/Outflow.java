@@ -9,6 +9,7 @@ import java.util.List;
 /** Phase 3 towards one learner: proposals and commits for a follower, or committed transactions for an observer. */
 final class Outflow {
     private static final long NONE = -1;
+    private static final int MANY_EPHEMERALS = 1000;
 
     private final Self self;
     private final Link link;
@@ -62,9 +63,7 @@ final class Outflow {
     }
 
     private void send(Txn txn) {
-        WireWriter out = link.out();
-        Packet.write(out, PacketType.PROPOSAL, txn);
-        link.flushIfLarge(out);
+        Packet.send(link, PacketType.PROPOSAL, txn);
         sent = txn.zxid();
         if (timedZxid == NONE) {
             timedZxid = sent;
@@ -82,13 +81,23 @@ final class Outflow {
                 Packet.write(link.out(), PacketType.INFORM_AND_ACTIVATE, txn.zxid(), data.writeRaw(txn.bytes()));
             }
         } else if (!sendsProposals) {
-            Packet.write(link.out(), PacketType.INFORM, txn);
+            Packet.send(link, PacketType.INFORM, txn);
         } else if (learner.quorate()) {
             commitDue = txn.zxid();
         } else {
             Packet.write(link.out(), PacketType.COMMIT, txn.zxid());
         }
         sent = Math.max(sent, txn.zxid());
+        if (isSlowToApply(txn)) { // The learner applies it while this node does.
+            flushCommits();
+            link.flush();
+        }
+    }
+
+    private boolean isSlowToApply(Txn txn) {
+        return txn.bytes().length >= Link.LARGE_OUTPUT_BYTES
+                || (txn.type() == OpCode.CLOSE_SESSION
+                        && self.history.tree().ephemerals(txn.session()).size() >= MANY_EPHEMERALS);
     }
 
     /** A Quorate follower takes one COMMIT for a whole run. */

@@ -2,6 +2,7 @@ package io.quorate.zab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.quorate.host.Link;
 import io.quorate.txn.Txn;
 import io.quorate.wire.BigEndian;
 import io.quorate.wire.Identity;
@@ -113,7 +114,19 @@ final class Packet {
         write(out, type, zxid, data.toByteArray());
     }
 
-    static void write(WireWriter out, int type, Txn txn) {
-        write(out, type, txn.zxid(), txn.bytes());
+    static void send(Link link, int type, Txn txn) {
+        WireWriter out = link.out();
+        byte[] data = txn.bytes();
+        if (data.length < Link.LARGE_OUTPUT_BYTES) {
+            write(out, type, txn.zxid(), data);
+            link.flushIfLarge(out);
+        } else {
+            int at = out.writeInt(type)
+                    .writeLong(txn.zxid())
+                    .writeInt(data.length)
+                    .size();
+            out.writeInt(NULL);
+            link.flushWith(at, data, 0, data.length);
+        }
     }
 }

@@ -100,7 +100,7 @@ final class Transfer {
     }
 
     private void sendPair(Txn txn) {
-        Packet.write(link.out(), PacketType.PROPOSAL, txn);
+        Packet.send(link, PacketType.PROPOSAL, txn);
         Packet.write(link.out(), PacketType.COMMIT, txn.zxid());
         bytes += txn.bytes().length + PAIR_OVERHEAD_BYTES;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.client.ClientListener.Drop;
 import io.quorate.client.FakeClient.Reply;
 import io.quorate.wire.OpCode;
+import io.quorate.wire.WireReader;
 import io.quorate.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,15 @@ class LimitsTest {
         assertThat(client.heard()).containsExactly("1:0");
         client.send(new WireWriter().writeInt(Rig.FRAME_BYTES + 1).toByteArray());
         assertThat(rig.events).containsExactly(Drop.FRAME_TOO_LARGE);
+    }
+
+    @Test
+    void aLargeValueArrivesWholeBetweenItsNeighbours() {
+        List<Reply> replies = healthy.get("/missing").get("/large").get("/").replies();
+        assertThat(replies).extracting(Reply::error).containsExactly(-101, 0, 0);
+        WireReader body = replies.get(1).body();
+        assertThat(body.readString()).isEqualTo(LARGE);
+        assertThat(body.remaining()).as("the stat").isEqualTo(68);
     }
 
     @Test

@@ -93,6 +93,26 @@ class LinkTest {
     }
 
     @Test
+    void aPayloadLeavesAtItsPlaceInTheOutput() throws Exception {
+        Echo echo = new Echo();
+        Random random = new Random(1);
+        try (Socket socket = connect(listen(PLAIN, echo))) {
+            Link link = echo.link.get();
+            for (int round = 0; round < 40; round++) {
+                byte[] all = new byte[1 + random.nextInt(1 << (14 + random.nextInt(8)))];
+                random.nextBytes(all);
+                int from = random.nextInt(all.length);
+                int to = from + random.nextInt(all.length - from + 1);
+                loop.execute(() -> {
+                    link.out().writeRaw(all, 0, from).writeRaw(all, to, all.length - to);
+                    link.flushWith(from, all, from, to - from);
+                });
+                assertThat(socket.getInputStream().readNBytes(all.length)).isEqualTo(all);
+            }
+        }
+    }
+
+    @Test
     void framesSurviveEverySplitAndSize() throws Exception {
         Random random = new Random(1);
         ByteBuffer stream = ByteBuffer.allocate(8 << 20);
