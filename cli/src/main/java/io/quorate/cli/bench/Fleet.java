@@ -3,6 +3,7 @@ package io.quorate.cli.bench;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.EventLoop;
@@ -41,6 +42,8 @@ final class Fleet implements AutoCloseable {
 
     /** Fewer than Apache's accept backlog of 50, beyond which a connection waits a second for its retry. */
     private static final int HANDSHAKES_AT_ONCE = 48;
+
+    private static final int MAX_READ_BYTES = 256 << 10;
 
     private final List<Endpoint> servers;
     private final Duration connectTimeout;
@@ -111,6 +114,7 @@ final class Fleet implements AutoCloseable {
 
     Channel dial(Endpoint server, ChannelHandler handler) {
         SocketChannel channel = transport.socket();
+        channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ_BYTES));
         if (tls != null) {
             SSLEngine engine = tls.createSSLEngine(server.host(), server.port());
             engine.setUseClientMode(true);

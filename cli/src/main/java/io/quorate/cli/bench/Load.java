@@ -154,6 +154,11 @@ final class Load {
             }
         }
 
+        @Override
+        public boolean readsWholeBodies() {
+            return false;
+        }
+
         private void stalledUntil(long now) {
             tally.stalled(now - Math.max(waitingSinceNanos, measuredFromNanos));
         }

@@ -12,7 +12,6 @@ import io.quorate.wire.OpCode;
 import io.quorate.wire.WireReader;
 import io.quorate.wire.WireWriter;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One client session that pipelines its requests, and comes back at once when its connection is dropped. */
@@ -33,6 +32,11 @@ final class Session {
         default void ready(Session session) {}
 
         default void replied(Session session, int error, long startNanos, WireReader body) {}
+
+        /** If not, a long body may be cut short. */
+        default boolean readsWholeBodies() {
+            return true;
+        }
 
         default void notified() {}
 
@@ -232,9 +236,18 @@ final class Session {
         }
     }
 
-    private final class Connection extends ChannelInboundHandlerAdapter {
+    private final class Connection extends ChannelInboundHandlerAdapter implements Frames.Receiver {
         private final Frames frames = new Frames();
-        private final Consumer<WireReader> receiver = Session.this::received;
+
+        @Override
+        public void frame(WireReader frame) {
+            received(frame);
+        }
+
+        @Override
+        public boolean needsWholeFrames() {
+            return listener.readsWholeBodies();
+        }
 
         @Override
         public void channelActive(ChannelHandlerContext context) {
@@ -248,7 +261,7 @@ final class Session {
             ByteBuf input = (ByteBuf) message;
             try {
                 fleet.readClock();
-                frames.feed(input, receiver);
+                frames.feed(input, this);
             } finally {
                 input.release();
             }
