@@ -1,27 +1,27 @@
 package io.quorate.acceptance.benchmark;
 
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
-import io.netty.handler.codec.ByteToMessageDecoder;
 import io.quorate.acceptance.benchmark.Figure.Table;
+import io.quorate.acceptance.harness.Child;
+import io.quorate.acceptance.harness.Implementation;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.context.Target;
-import io.quorate.net.Transport;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadLocalRandom;
 
-/** The load generator against a server that does no work, to show that it is not what limits the other rows. */
+/** What the machine and the load generator allow when the server does no work. No server can beat these rows by much. */
 final class Ceiling {
-    /** A zxid, no error, and as many bytes as a 100-byte value and its stat take. */
-    private static final byte[] REPLY = new byte[8 + 4 + 104 + 68];
+    private static final int NODES = 3;
+    private static final int WRITES_PER_SYNC = 10;
 
     private Ceiling() {}
 
@@ -29,53 +29,76 @@ final class Ceiling {
         return new Scene(stage -> {}, List.of(new Row("main", "ceiling", Ceiling::measure)));
     }
 
-    private static void measure(Stage stage) throws InterruptedException {
+    private static void measure(Stage stage) throws Exception {
         if (stage.server() != Contender.QUORATE) {
             return;
         }
-        Transport transport = Transport.best();
-        EventLoopGroup thread = new MultiThreadIoEventLoopGroup(1, transport.ioHandler());
-        stage.harness()
-                .own(() -> thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).sync());
-        int port = stage.harness().freePort();
-        ChannelFactory<ServerChannel> sockets = transport::serverSocket;
-        new ServerBootstrap()
-                .group(thread)
-                .channelFactory(sockets)
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(new YesMan());
-                    }
-                })
-                .bind("127.0.0.1", port)
-                .sync();
-        Target target = new Target(null, Map.of(Setting.SERVER, "127.0.0.1:" + port));
-        for (String load : List.of("read", "read --connections 90 --in-flight 1")) {
-            String label = "`bench " + load + "` on a server that does no work";
-            double perSecond = stage.bench(target, load, phase -> {}).perSecond();
-            stage.record(Table.THROUGHPUT, label, "ops/s", 0, perSecond);
-        }
+        Target small = startYesMen(stage, 100);
+        throughput(stage, small, "Pipelined reads", "read");
+        throughput(stage, small, "90 clients, one in flight: reads", "read" + SteadyLoad.UNPIPELINED);
+        throughput(stage, startYesMen(stage, SteadyLoad.LARGE_BYTES), "Reads of 500 KB", "read" + SteadyLoad.LARGE);
+        String watches = "watches --count " + stage.settings().scaled(10_000);
+        double millis = stage.bench(small, watches, phase -> {}).latencyMillis().p50();
+        stage.record(Table.CEILING, "One write fires 10,000 watches", "ms", 0, millis);
+        stage.record(
+                Table.CEILING,
+                "Writes of 500 KB: three plain files, synced after each tenth",
+                "ops/s",
+                0,
+                largeWritesPerSecond(stage));
     }
 
-    private static final class YesMan extends ByteToMessageDecoder {
-        private boolean greeted;
-
-        @Override
-        protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
-            ByteBuf out = context.alloc().ioBuffer(8192);
-            while (in.readableBytes() >= 4 && in.readableBytes() - 4 >= in.getInt(in.readerIndex())) {
-                int length = in.readInt();
-                if (greeted) {
-                    out.writeInt(4 + REPLY.length).writeInt(in.getInt(in.readerIndex()));
-                    out.writeBytes(REPLY);
-                } else {
-                    out.writeInt(20).writeInt(0).writeInt(40_000).writeLong(1).writeInt(0);
-                    greeted = true;
-                }
-                in.skipBytes(length);
-            }
-            var ignored = context.writeAndFlush(out, context.voidPromise());
+    /** The nodes share one disk, and each of them must write every value. */
+    private static double largeWritesPerSecond(Stage stage) throws Exception {
+        Duration duration = stage.settings().duration();
+        List<FutureTask<Integer>> writers = new ArrayList<>();
+        long start = System.nanoTime();
+        for (int node = 0; node < NODES; node++) {
+            Path file = stage.harness().folder().resolve("log");
+            writers.add(new FutureTask<>(() -> writeUntil(file, start + duration.toNanos())));
+            new Thread(writers.get(node)).start();
         }
+        double written = 0;
+        for (FutureTask<Integer> writer : writers) {
+            written += writer.get();
+        }
+        return written / NODES / ((System.nanoTime() - start) / 1e9);
+    }
+
+    private static int writeUntil(Path file, long endNanos) throws IOException {
+        ByteBuffer batch = ByteBuffer.allocateDirect(WRITES_PER_SYNC * SteadyLoad.LARGE_BYTES);
+        ThreadLocalRandom.current().longs(batch.capacity() / Long.BYTES).forEach(batch::putLong);
+        int written = 0;
+        try (FileChannel log = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            for (; System.nanoTime() < endNanos; written += WRITES_PER_SYNC) {
+                for (batch.clear(); batch.hasRemaining(); ) {
+                    log.write(batch);
+                }
+                log.force(false);
+            }
+        }
+        return written;
+    }
+
+    private static void throughput(Stage stage, Target target, String label, String load) throws InterruptedException {
+        stage.record(
+                Table.CEILING,
+                label,
+                "ops/s",
+                0,
+                stage.bench(target, load, phase -> {}).perSecond());
+    }
+
+    private static Target startYesMen(Stage stage, int valueBytes) {
+        String port = Integer.toString(stage.harness().freePort());
+        ProcessBuilder command = Implementation.java(
+                List.of("-XX:+UseParallelGC", "-Dio.netty.leakDetection.level=disabled"),
+                System.getProperty("java.class.path"),
+                YesMan.class.getName(),
+                port,
+                Integer.toString(valueBytes),
+                Integer.toString(NODES));
+        stage.harness().own(new Child(command.redirectError(Redirect.INHERIT)));
+        return new Target(null, Map.of(Setting.SERVER, "127.0.0.1:" + port));
     }
 }

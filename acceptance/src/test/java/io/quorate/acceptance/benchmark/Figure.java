@@ -15,7 +15,8 @@ record Figure(Table table, String label, String unit, double goal) {
         EVENTS("Large events"),
         FOOTPRINT("Memory, start-up and idling"),
         AVAILABILITY("Leader changes and a frozen observer"),
-        SCALE("Scale and churn");
+        SCALE("Scale and churn"),
+        CEILING("What the machine allows, with no server's work in the way");
 
         final String title;
 

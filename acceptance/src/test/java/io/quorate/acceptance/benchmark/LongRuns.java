@@ -27,6 +27,12 @@ final class LongRuns {
         Node node = stage.ensemble().node(1).kill().wipe().start().awaitServing();
         Measurement fill = stage.measure("fill --keep --count " + znodes);
         stage.record(Table.SCALE, prefix + "creating them", "ops/s", 0, fill.perSecond());
+        stage.record(
+                Table.SCALE,
+                prefix + "slowest of those creates",
+                "ms",
+                0,
+                fill.latencyMillis().max());
         stage.record(Table.SCALE, prefix + "CPU to create one", "µs", 0, fill.cpuMicros());
         stage.record(
                 Table.SCALE, prefix + "live heap for one", "B", 0, Footprint.liveHeapMib(node) * (1 << 20) / znodes);

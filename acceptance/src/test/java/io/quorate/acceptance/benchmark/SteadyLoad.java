@@ -14,7 +14,10 @@ import java.util.Map;
 
 /** The rows that put a load on a healthy cluster. */
 final class SteadyLoad {
-    private static final String UNPIPELINED = " --connections 90 --in-flight 1";
+    static final String UNPIPELINED = " --connections 90 --in-flight 1";
+    static final int LARGE_BYTES = 500_000;
+    static final String LARGE = " --size " + LARGE_BYTES + " --count 30 --in-flight 2";
+
     private static final String STORE_PASSWORD = "benchmark";
 
     private SteadyLoad() {}
@@ -32,6 +35,7 @@ final class SteadyLoad {
                         main("read", "Pipelined reads", 3, "read"),
                         main("write-90", "90 clients, one in flight: writes", 2, "write" + UNPIPELINED),
                         main("mixed-90", "90 clients, one in flight: 30% writes", 2, "mixed --writes 30" + UNPIPELINED),
+                        new Row("main", "paced-90", SteadyLoad::paced),
                         new Row("main", "write-1", SteadyLoad::oneWriter),
                         new Row("footprint", "idle", Footprint::idle),
                         new Row("footprint", "one-shot", Footprint::oneShot),
@@ -49,8 +53,8 @@ final class SteadyLoad {
                         event("expire", "10,000 sessions expire: time beyond their timeout", 10_000),
                         event("ephemerals", "A session with 100,000 ephemerals closes", 100_000),
                         wide("sequential", "Sequential creates under one parent", "sequential"),
-                        wide("read-500k", "Reads of 500 KB", "read --size 500000 --count 30 --in-flight 2"),
-                        wide("write-500k", "Writes of 500 KB", "write --size 500000 --count 30 --in-flight 2")));
+                        wide("read-500k", "Reads of 500 KB", "read" + LARGE),
+                        wide("write-500k", "Writes of 500 KB", "write" + LARGE)));
     }
 
     static Scene fiveVoters() {
@@ -94,6 +98,13 @@ final class SteadyLoad {
             stage.record(Table.EVENTS, label, "ms", 2, measured.latencyMillis().p50());
             stage.record(Table.CPU, label + " (for each)", "µs", 0, measured.cpuMicros());
         });
+    }
+
+    /** The same load for every server, where the other rows give the faster server more to do. */
+    private static void paced(Stage stage) throws InterruptedException {
+        double p99 =
+                stage.measure("write --rate 8000" + UNPIPELINED).latencyMillis().p99();
+        stage.record(Table.LATENCY, "90 clients, 8,000 writes/s between them", "ms", 0, p99);
     }
 
     private static void oneWriter(Stage stage) throws InterruptedException {
