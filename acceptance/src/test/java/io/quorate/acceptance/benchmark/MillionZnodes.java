@@ -3,6 +3,7 @@ package io.quorate.acceptance.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.benchmark.Figure.Table;
+import io.quorate.acceptance.harness.Child;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Folders;
 import io.quorate.acceptance.harness.Harness;
@@ -56,6 +57,8 @@ final class MillionZnodes {
             files = writeFiles(settings);
         }
         Folders.copy(files, node.wipe().dataDir().resolve("version-2"));
+        // A real node's files are on disk already, and writing the copy out is no part of its start.
+        Child.output(new ProcessBuilder("sync", "--file-system", node.dataDir().toString()));
     }
 
     private Path writeFiles(Settings settings) throws Exception {
