@@ -30,7 +30,7 @@ enum WriteShape {
         WriteShape shape = OTHER;
         for (int type = MultiHeader.read(in); type != MultiHeader.END; type = MultiHeader.read(in)) {
             WriteShape part = switch (type) {
-                case OpCode.SET_ACL, OpCode.RECONFIG, OpCode.CLOSE_SESSION, OpCode.SYNC -> MALFORMED;
+                case OpCode.SET_ACL, OpCode.RECONFIG, OpCode.SYNC -> MALFORMED;
                 default -> ofOperation(type, in, true);
             };
             if (part == MALFORMED) {
@@ -51,7 +51,7 @@ enum WriteShape {
             case OpCode.SET_ACL -> skipAcls(skipBuffers(in, 1)).skip(Integer.BYTES);
             case OpCode.RECONFIG -> skipBuffers(in, 3).skip(Long.BYTES);
             case OpCode.SYNC -> skipBuffers(in, 1);
-            case OpCode.CLOSE_SESSION -> {}
+
             default -> {
                 return MALFORMED;
             }

@@ -9,7 +9,6 @@ import io.quorate.replica.ReplicaStatus.Learner;
 import io.quorate.replica.ReplicaStatus.Phase;
 import io.quorate.replica.ReplicaStatus.State;
 import io.quorate.txn.Txn;
-import io.quorate.txn.TxnBody;
 import io.quorate.wire.MalformedException;
 import io.quorate.wire.Zxid;
 import java.util.List;
@@ -247,17 +246,6 @@ final class Following extends Role {
     List<Learner> learners() {
         Relay relay = current == null ? null : current.relay();
         return relay == null ? List.of() : relay.feeds.status();
-    }
-
-    /** The transaction in a packet's data, after {@code skip} bytes. */
-    static Txn txnOf(Packet packet, int skip) {
-        Txn txn = new Txn(packet.dataAfter(skip));
-        if (txn.zxid() != packet.zxid()) {
-            throw new MalformedException(txn + " in a packet for " + Zxid.hex(packet.zxid()));
-        }
-        // What could not be applied must not be logged, or it would stop every later start.
-        TxnBody.decode(txn);
-        return txn;
     }
 
     static void requireSuccessor(long previous, Txn txn) {

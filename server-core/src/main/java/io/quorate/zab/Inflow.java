@@ -50,18 +50,18 @@ final class Inflow {
     void handle(Packet packet) {
         switch (packet.type()) {
             case PacketType.PROPOSAL -> {
-                Txn txn = Following.txnOf(packet, 0);
+                Txn txn = txnOf(packet);
                 log(txn);
                 owesAck(txn.zxid());
             }
             case PacketType.COMMIT -> commit(packet.zxid(), role.leader());
             case PacketType.COMMIT_AND_ACTIVATE -> activate(packet.zxid(), packet.data());
             case PacketType.INFORM -> {
-                log(Following.txnOf(packet, 0));
+                log(txnOf(packet));
                 commit(packet.zxid(), role.leader());
             }
             case PacketType.INFORM_AND_ACTIVATE -> {
-                log(Following.txnOf(packet, Long.BYTES));
+                log(txnOf(packet));
                 activate(packet.zxid(), packet.data());
             }
             case PacketType.PING -> {
@@ -88,11 +88,13 @@ final class Inflow {
         }
     }
 
+    private Txn txnOf(Packet packet) {
+        return packet.txn(self.credentials.currentEpoch());
+    }
+
     private void log(Txn txn) {
         Following.requireSuccessor(history.lastLogged(), txn);
-        if (Zxid.epoch(txn.zxid()) > self.credentials.currentEpoch()) {
-            throw new MalformedException(txn + " is from beyond the leader's epoch");
-        }
+
         if (txn.type() == OpCode.RECONFIG) {
             // First, so that no crash leaves the change in the log and out of the elections.
             self.roster.propose(Roster.proposedBy(txn));

@@ -146,10 +146,10 @@ final class LeaderLink implements LinkHandler {
 
     private void collect(CatchUp sync) {
         switch (packet.type()) {
-            case PacketType.PROPOSAL -> sync.proposed(txn(0));
+            case PacketType.PROPOSAL -> sync.proposed(packet.txn(epoch));
             case PacketType.COMMIT, PacketType.COMMIT_AND_ACTIVATE -> sync.committed(packet.zxid());
             case PacketType.INFORM, PacketType.INFORM_AND_ACTIVATE -> {
-                sync.proposed(txn(packet.type() == PacketType.INFORM ? 0 : Long.BYTES));
+                sync.proposed(packet.txn(epoch));
                 sync.committed(packet.zxid());
             }
             case PacketType.NEW_LEADER -> adopt(sync);
@@ -158,14 +158,6 @@ final class LeaderLink implements LinkHandler {
                 // Pings may not be answered yet, and Apache skips what it does not know here.
             }
         }
-    }
-
-    private Txn txn(int skip) {
-        Txn txn = Following.txnOf(packet, skip);
-        if (Zxid.epoch(txn.zxid()) > epoch) {
-            throw new MalformedException(txn + " is from beyond the leader's epoch");
-        }
-        return txn;
     }
 
     /** NEWLEADER. The history reaches the disk, then currentEpoch, and only then does the leader hear of it. */

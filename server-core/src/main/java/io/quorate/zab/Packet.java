@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quorate.host.Link;
 import io.quorate.txn.Txn;
+import io.quorate.txn.TxnBody;
 import io.quorate.wire.BigEndian;
 import io.quorate.wire.Identity;
 import io.quorate.wire.MalformedException;
 import io.quorate.wire.WireReader;
 import io.quorate.wire.WireWriter;
+import io.quorate.wire.Zxid;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -78,6 +80,20 @@ final class Packet {
             throw new MalformedException("a quorum packet of type " + type() + " is too short");
         }
         return Arrays.copyOfRange(bytes, from, dataEnd);
+    }
+
+    /** The transaction in a PROPOSAL or an INFORM of either kind, from the leader of {@code epoch}. */
+    Txn txn(long epoch) {
+        Txn txn = new Txn(dataAfter(type() == PacketType.INFORM_AND_ACTIVATE ? Long.BYTES : 0));
+        if (txn.zxid() != zxid()) {
+            throw new MalformedException(txn + " in a packet for " + Zxid.hex(zxid()));
+        }
+        if (Zxid.epoch(txn.zxid()) > epoch) {
+            throw new MalformedException(txn + " is from beyond the leader's epoch");
+        }
+        // What could not be applied must not be logged, or it would stop every later start.
+        TxnBody.decode(txn);
+        return txn;
     }
 
     String text() {
