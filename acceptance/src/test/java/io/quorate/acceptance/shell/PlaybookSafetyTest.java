@@ -72,16 +72,16 @@ class PlaybookSafetyTest {
                 cli.home().resolve("reboot.yaml"), "{name: reboot, steps: [{for-each: nodes, steps: [" + step + "]}]}");
 
         Cli.Running run = cli.start("playbook", "run", "reboot.yaml", "--yes");
-        awaitWaitOrEnd(run);
-        assertThat(Files.readAllLines(ordered)).as("nodes ordered to stop").hasSize(1);
-
         for (int turn = 1; turn <= 3; turn++) {
-            int turns = turn;
-            List<String> ids =
-                    Patience.await("turn " + turn).until(() -> Files.readAllLines(ordered), all -> all.size() >= turns);
+            // Only then, since a step that finds the node down already is refused, and may-fail would skip it.
+            awaitWaitOrEnd(run, turn);
+            List<String> ids = Files.readAllLines(ordered);
+            assertThat(ids)
+                    .as("nodes ordered to stop, after:%n%s%s", run.out(), run.err())
+                    .hasSize(turn);
             Node node = ensemble.node(Integer.parseInt(ids.get(turn - 1)));
             node.stop();
-            assertThat(Files.readAllLines(ordered)).hasSize(turn);
+            assertThat(Files.readAllLines(ordered)).isEqualTo(ids);
             node.start();
         }
         run.await().assertExit(0);
@@ -96,7 +96,7 @@ class PlaybookSafetyTest {
                 cli.home().resolve("reboot.yaml"),
                 "{name: reboot, steps: [{for-each: nodes, steps: [{exec: 'echo $QUORATE_NODE_ID >>ordered'}]}]}");
         Cli.Running run = cli.start("playbook", "run", "reboot.yaml", "--yes");
-        awaitWaitOrEnd(run);
+        awaitWaitOrEnd(run, 1);
         run.child().process().toHandle().destroy();
         run.await();
 
@@ -108,10 +108,14 @@ class PlaybookSafetyTest {
         assertThat(Files.readAllLines(cli.home().resolve("ordered"))).containsExactly(first, first);
     }
 
-    private static void awaitWaitOrEnd(Cli.Running run) {
+    private static void awaitWaitOrEnd(Cli.Running run, int waits) {
         Patience.await("the run to wait or to end")
-                .until(() ->
-                        run.err().contains("waiting") || !run.child().process().isAlive());
+                .until(() -> run.err()
+                                        .lines()
+                                        .filter(line -> line.contains("waiting"))
+                                        .count()
+                                >= waits
+                        || !run.child().process().isAlive());
     }
 
     @Test
