@@ -13,12 +13,14 @@ import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Node;
+import io.quorate.acceptance.harness.Patience;
 import io.quorate.acceptance.harness.Writer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -70,6 +72,26 @@ class ApacheOperationsTest {
                         .assertExit(1)
                         .err())
                 .contains("status 7", "no route to 127.0.0.1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"srvr", "srvr,mntr,conf"})
+    void anElectionIsNotTakenForTheRestartThatIsStillToCome(String words) throws Exception {
+        Ensemble ensemble = harness.ensemble(5, APACHE).config(WHITELIST, words).start();
+        Cli cli = ensemble.cli();
+        Node follower = ensemble.followers().get(0);
+        for (int request = 0; request < 2000; request++) {
+            follower.ask("srvr");
+        }
+        awaitHealth(cli, "healthy");
+        Path ordered = harness.folder().resolve("ordered");
+
+        CompletableFuture<Cli.Result> restart = CompletableFuture.supplyAsync(() ->
+                cli.run("restart", "" + follower.id(), "--yes", "--timeout", "15s", "--exec", "touch " + ordered));
+        Patience.await("the order").until(() -> Files.exists(ordered));
+        ensemble.leader().kill();
+
+        assertThat(restart.get().assertExit(1).err()).contains("has not restarted");
     }
 
     @Test

@@ -65,7 +65,7 @@ final class Restart {
 
     private NodeReport restart(ClusterView view, Stop stop) throws IOException, InterruptedException {
         NodeReport node = view.node(id);
-        Incarnation before = Incarnation.of(node);
+        Incarnation before = Incarnation.of(node, view);
         Deadline deadline = Deadline.after(run.timeout());
         run.say("restarting node " + id + " (" + Text.word(node.state()) + ")");
         if (command == null) {
@@ -122,7 +122,7 @@ final class Restart {
             return "it is no longer a member";
         }
         seenDown |= node.down();
-        boolean restarted = before.succeededBy(node) || (seenDown && before.startId() == null);
+        boolean restarted = before.succeededBy(node, view) || (seenDown && before.startId() == null);
         if (node.reachable() && !restarted) {
             return "it has not restarted";
         }

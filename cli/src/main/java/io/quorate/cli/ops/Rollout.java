@@ -113,7 +113,7 @@ final class Rollout {
 
     private String soak(Run run) throws InterruptedException {
         NodeReport first = Objects.requireNonNull(canary);
-        Incarnation started = Incarnation.of(first);
+        Incarnation started = Incarnation.of(first, run.cluster().observeMembers());
         long begin = System.nanoTime();
         Deadline end = Deadline.after(options.soak);
         Deadline toRecover = Deadline.after(Gate.PATIENCE);
@@ -123,7 +123,7 @@ final class Rollout {
                 NodeReport node = view.node(first.id());
                 String trouble = view.trouble(node);
                 Long mismatches = node.metric("digest_mismatches_count");
-                if (started.succeededBy(node) || node.down() || (trouble != null && toRecover.passed())) {
+                if (started.interruptedBy(node, view) || node.down() || (trouble != null && toRecover.passed())) {
                     throw CliException.failed("the canary, node " + node.id() + ", did not stay well: "
                             + (trouble == null ? "it restarted, or lost its leader" : trouble));
                 }

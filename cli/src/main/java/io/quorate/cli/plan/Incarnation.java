@@ -1,34 +1,46 @@
 package io.quorate.cli.plan;
 
+import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
+import io.quorate.wire.Zxid;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What tells one JVM of a node from the next: Quorate's start id, or else the counters that Apache starts at zero.
  *
+ * @param uptime like {@code received}, it also starts again at each election
+ * @param lifetimeBytes a counter that outlasts elections, in {@code mntr} from release 3.6 on
+ * @param epoch the cluster's
  * @param silentMillis the time of day, if the node then gave no answer and so may have been running
  */
 public record Incarnation(
         boolean running,
+        boolean leading,
         @Nullable String startId,
         @Nullable String version,
         @Nullable Long uptime,
         @Nullable Long received,
+        @Nullable Long lifetimeBytes,
+        long epoch,
         @Nullable Long silentMillis) {
 
-    public static Incarnation of(NodeReport node) {
+    public static Incarnation of(NodeReport node, ClusterView view) {
         return new Incarnation(
                 node.reachable(),
+                node.state() == NodeReport.State.LEADING,
                 node.view() == null ? null : node.view().jvm().startId(),
                 node.version(),
                 node.metric("uptime"),
                 node.metric("packets_received"),
+                node.metric("bytes_received_count"),
+                epochOf(view),
                 node.reachable() || node.down() ? null : System.currentTimeMillis());
     }
 
     /** Whether a later report proves that this JVM has given way to another. */
-    public boolean succeededBy(NodeReport node) {
-        Incarnation later = of(node);
+    public boolean succeededBy(NodeReport node, ClusterView view) {
+        Incarnation later = of(node, view);
         if (!later.running) {
             return false;
         }
@@ -42,8 +54,27 @@ public record Incarnation(
         return !running
                 || later.startId != null
                 || (version != null && later.version != null && !version.equals(later.version))
-                || fell(uptime, later.uptime)
-                || fell(received, later.received);
+                || fell(lifetimeBytes, later.lifetimeBytes)
+                // A leader's own restart brings an election, so with nothing better to go by, that must do.
+                || (countersFell(later) && (later.epoch == epoch || (leading && lifetimeBytes == null)));
+    }
+
+    /** Whether a later report shows a restart or, on Apache, what may have been one. */
+    public boolean interruptedBy(NodeReport node, ClusterView view) {
+        return succeededBy(node, view) || (startId == null && countersFell(of(node, view)));
+    }
+
+    private boolean countersFell(Incarnation later) {
+        return fell(uptime, later.uptime) || fell(received, later.received);
+    }
+
+    private static long epochOf(ClusterView view) {
+        return view.nodes().stream()
+                .map(NodeReport::zxid)
+                .filter(Objects::nonNull)
+                .mapToLong(Zxid::epoch)
+                .max()
+                .orElse(0);
     }
 
     private static @Nullable Long startedMillis(NodeReport node) {

@@ -167,7 +167,7 @@ public final class Run {
         if (takeLock(view)) {
             view = passGate(id, acceptDowntime);
         }
-        Stop stop = Stop.of(view.node(id), plan.operation(), time);
+        Stop stop = Stop.of(view.node(id), view, plan.operation(), time);
         announce(stop);
         try {
             // The record is a write, which a follower that is cut off cannot have: look again now that it shows.

@@ -32,9 +32,9 @@ public record Stop(
         OVERDUE
     }
 
-    public static Stop of(NodeReport node, String operation, Duration timeout) {
+    public static Stop of(NodeReport node, ClusterView view, String operation, Duration timeout) {
         long due = System.currentTimeMillis() + timeout.toMillis();
-        return new Stop(UUID.randomUUID().toString(), node.id(), operation, Incarnation.of(node), due, null);
+        return new Stop(UUID.randomUUID().toString(), node.id(), operation, Incarnation.of(node, view), due, null);
     }
 
     public Stop by(ProcessHandle process) {
@@ -47,8 +47,8 @@ public record Stop(
     }
 
     /** The same stop, which only a restart after this report can end early. */
-    public Stop from(NodeReport report) {
-        return new Stop(token, node, operation, Incarnation.of(report), dueMillis, command);
+    public Stop from(NodeReport report, ClusterView view) {
+        return new Stop(token, node, operation, Incarnation.of(report, view), dueMillis, command);
     }
 
     /** The same stop, with nothing more to be expected of it. */
@@ -63,7 +63,7 @@ public record Stop(
             return Stage.OVER;
         }
         if (view.trouble(report) == null) {
-            return late || before.succeededBy(report) ? Stage.OVER : Stage.AWAITED;
+            return late || before.succeededBy(report, view) ? Stage.OVER : Stage.AWAITED;
         }
         return late ? Stage.OVERDUE : Stage.UNDER_WAY;
     }

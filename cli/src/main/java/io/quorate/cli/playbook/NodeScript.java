@@ -61,8 +61,9 @@ record NodeScript(long id, Script script, Duration stopsWithin) {
     /** Returns when the node has stopped and is back, or when the time for that is up. */
     private void awaitStop(Run run, Stop announced) throws IOException, InterruptedException {
         // A restart that is already over, such as a package manager's, need not be the script's last.
-        NodeReport node = run.cluster().observe().find(id);
-        Stop stop = node != null && (node.reachable() || node.down()) ? announced.from(node) : announced;
+        ClusterView now = run.cluster().observe();
+        NodeReport node = now.find(id);
+        Stop stop = node != null && (node.reachable() || node.down()) ? announced.from(node, now) : announced;
         run.amend(stop);
         run.say("waiting up to " + Text.duration(stopsWithin) + " in case the script has node " + id
                 + " stop. The step's stops-within sets that time");

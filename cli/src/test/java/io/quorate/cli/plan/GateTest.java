@@ -60,7 +60,7 @@ class GateTest {
     @Test
     void aStopIsOverOnlyOnceTheNodeHasRestartedOrItsTimeIsUp() {
         ClusterView before = Views.of("FFL", Map.of("packets_received", "500"));
-        Stop stop = Stop.of(before.node(1), "restart", Duration.ofMinutes(1));
+        Stop stop = Stop.of(before.node(1), before, "restart", Duration.ofMinutes(1));
         long early = stop.dueMillis() - 1;
 
         assertThat(stop.stage(before, early)).isEqualTo(Stop.Stage.AWAITED);
