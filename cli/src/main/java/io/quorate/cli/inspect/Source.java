@@ -60,7 +60,7 @@ public record Source(
             } else if (magic.equals("ZKSN")) {
                 snapshot = new DataFile(path, 0);
             } else {
-                return new Source(path, fromConfig(path, logDir), null, null);
+                return new Source(path, fromConfig(path, Path.of(""), logDir), null, null);
             }
         }
         return new Source(path, layout(parentOf(path), logDir), log, snapshot);
@@ -138,15 +138,16 @@ public record Source(
         }
     }
 
-    private static Layout fromConfig(Path file, @Nullable Path logDir) throws IOException {
+    /** A server takes relative paths from its working directory, wherever the file is. */
+    static Layout fromConfig(Path file, Path workingDirectory, @Nullable Path logDir) throws IOException {
         Path data = null;
         Path logs = null;
         try {
             for (PropertiesFile.Line line : PropertiesFile.read(file).lines()) {
                 if ("dataDir".equals(line.key())) {
-                    data = Path.of(line.value());
+                    data = workingDirectory.resolve(line.value());
                 } else if ("dataLogDir".equals(line.key()) && !line.value().isEmpty()) {
-                    logs = Path.of(line.value());
+                    logs = workingDirectory.resolve(line.value());
                 }
             }
         } catch (ConfigException e) {

@@ -84,12 +84,13 @@ public final class Tenancy implements Closeable {
             if (words.stream().noneMatch(word -> word.matches(".*\\.(QuorumPeerMain|ZooKeeperServerMain)"))) {
                 return false;
             }
-            Path config = procOf(process)
-                    .resolve("cwd")
-                    .resolve(words.get(words.size() - 1))
-                    .toRealPath();
-            return directories.contains(
-                    Source.locate(config, null).layout().snapshotDir().toRealPath());
+            Path workingDirectory = procOf(process).resolve("cwd").toRealPath();
+            Path config = workingDirectory.resolve(words.get(words.size() - 1));
+            if (!Files.isRegularFile(config)) {
+                return false;
+            }
+            Path snapshots = Source.fromConfig(config, workingDirectory, null).snapshotDir();
+            return directories.contains(snapshots.toRealPath());
         } catch (IOException | CliException | InvalidPathException notOnTheseFiles) {
             return false;
         }

@@ -17,6 +17,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class RepairTest {
@@ -82,6 +84,22 @@ class RepairTest {
         quorate("inspect", "repair", node, "--yes").exits(0);
         Files.writeString(node.resolve("version-2/acceptedEpoch"), "3");
         quorate("inspect", "repair", node, "--undo", "--yes").exits(3);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aDirectoryThatAnIdleApacheNamesByARelativePathIsRefused() throws IOException {
+        Files.writeString(node.resolve("zoo.cfg"), "dataDir=.\n");
+        Process standIn = new ProcessBuilder(
+                        "sh", "-c", "read line", "org.apache.zookeeper.server.quorum.QuorumPeerMain", "zoo.cfg")
+                .directory(node.toFile())
+                .start();
+        try {
+            assertThat(quorate("inspect", "repair", node, "--yes").exits(3).err())
+                    .contains("in use by process " + standIn.pid());
+        } finally {
+            standIn.destroy();
+        }
     }
 
     @Test
