@@ -16,13 +16,15 @@ import io.quorate.wire.Zxid;
 final class HoleCheck {
     private final DataTree tree;
     private final long lastBefore;
+    private final long agreedZxid;
     private boolean digestDecides;
 
-    /** @param digestAgreed whether the tree's digest is known to be right so far, so that a mismatch is news */
-    HoleCheck(DataTree tree, boolean digestAgreed) {
+    /** @param agreedZxid the last at which the digest was seen to be right. If that is now, a mismatch is news */
+    HoleCheck(DataTree tree, long agreedZxid) {
         this.tree = tree;
         this.lastBefore = tree.lastZxid();
-        this.digestDecides = digestAgreed;
+        this.agreedZxid = agreedZxid;
+        this.digestDecides = agreedZxid == lastBefore;
     }
 
     /** Returns true once a digest has shown that nothing is missing. */
@@ -74,7 +76,8 @@ final class HoleCheck {
     private void checkSkip(Txn txn, long changedZxid, int counter, int next) throws Replay.HoleException {
         if (changedZxid <= lastBefore && counter >= 0 && next > counter + 1L) {
             throw new Replay.HoleException(
-                    changedZxid, Zxid.hex(txn.zxid()) + " builds on changes to a znode that are in no log");
+                    Math.max(changedZxid, agreedZxid),
+                    Zxid.hex(txn.zxid()) + " builds on changes to a znode that are in no log");
         }
     }
 }

@@ -20,6 +20,7 @@ public final class TreeReplay implements Replay {
     private DataTree tree;
     private long tailBytes;
     private long fuzzyUntil;
+    private long agreedZxid = -1;
     private @Nullable Long snapshotDigest;
     private @Nullable Txn last;
     private @Nullable HoleCheck holeCheck;
@@ -35,7 +36,8 @@ public final class TreeReplay implements Replay {
         SnapshotReader.Loaded loaded = SnapshotReader.load(disk, snapshot, settings);
         tree = loaded.tree();
         fuzzyUntil = loaded.info().fuzzyUntil();
-        snapshotDigest = loaded.info().digest();
+        // A fuzzy snapshot's digest is that of a later state than the one it is named after.
+        snapshotDigest = fuzzyUntil == snapshot.zxid() ? loaded.info().digest() : null;
         return loaded.info();
     }
 
@@ -43,7 +45,10 @@ public final class TreeReplay implements Replay {
     public void accept(Txn txn) throws HoleException {
         last = txn;
         if (holeCheck != null) {
-            holeCheck = holeCheck.apply(txn) ? null : holeCheck;
+            if (holeCheck.apply(txn)) {
+                holeCheck = null;
+                agreedZxid = txn.zxid();
+            }
         } else if (txn.zxid() <= fuzzyUntil || tailTxns == 0) {
             // Short of fuzzyUntil the tree is a state that never existed.
             tree.apply(txn, TreeListener.NONE);
@@ -58,7 +63,10 @@ public final class TreeReplay implements Replay {
     @Override
     public void crossEpochs() {
         shortenTail(0);
-        holeCheck = new HoleCheck(tree, digestAgrees());
+        if (digestAgrees()) {
+            agreedZxid = tree.lastZxid();
+        }
+        holeCheck = new HoleCheck(tree, agreedZxid);
     }
 
     private boolean digestAgrees() {

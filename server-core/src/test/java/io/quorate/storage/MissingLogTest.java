@@ -126,6 +126,32 @@ class MissingLogTest {
     }
 
     @Test
+    void anEarlierEpochThatTheDigestVouchedForIsKept() throws IOException {
+        found(true);
+        leader.enterEpoch(2);
+        log(setData("/b", "kept", -1));
+        Path lost = log(setData("/a", "lost", -1));
+        leader.enterEpoch(3);
+        log(setData("/a", "", -1));
+        disk.delete(lost);
+
+        assertThat(start().damage()).contains("log-gap in " + lost, "between 0x200000001 and 0x300000001");
+    }
+
+    @Test
+    void aSnapshotThatWasFinishedInTheNextEpochIsNoSign() throws IOException {
+        found(true);
+        leader.enterEpoch(2);
+        log(setData("/a", "", -1), setData("/b", "", -1));
+        Path snapshot = snapshot();
+        disk.rename(snapshot, snapshot.resolveSibling("snapshot.100000003"));
+
+        Recovered recovered = start();
+        assertThat(recovered.damage()).isNull();
+        assertThat(recovered.tree().digest()).isEqualTo(leader.tree.digest());
+    }
+
+    @Test
     void aTreeThatDifferedBeforeTheEpochEndedProvesNothing() throws IOException {
         found(true);
         Txn stray = Rig.create(leader.tree.lastZxid(), new byte[0]);
