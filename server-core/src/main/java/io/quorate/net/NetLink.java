@@ -124,11 +124,18 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void flush() {
-        flushWith(0, NO_PAYLOAD, 0, 0);
+        sendOutput(0, NO_PAYLOAD, 0, 0);
     }
 
     @Override
     public void flushWith(int at, byte[] payload, int from, int length) {
+        // Once the link is closed, the offset is one in a writer that is thrown away.
+        if (state == State.OPEN) {
+            sendOutput(at, payload, from, length);
+        }
+    }
+
+    private void sendOutput(int at, byte[] payload, int from, int length) {
         WireWriter writer = output;
         if (writer == null) {
             return;

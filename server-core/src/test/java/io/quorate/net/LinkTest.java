@@ -113,6 +113,20 @@ class LinkTest {
     }
 
     @Test
+    void aPayloadForAClosedLinkStaysOutOfItsBacklog() throws Exception {
+        Echo echo = new Echo();
+        try (Socket socket = connect(listen(PLAIN, echo))) {
+            Link link = echo.link.get();
+            loop.execute(() -> {
+                link.out().writeRaw(new byte[] {1, 2, 3});
+                link.close();
+                link.flushWith(link.out().writeBool(true).size(), new byte[] {9}, 0, 1);
+            });
+            assertThat(socket.getInputStream().readAllBytes()).containsExactly(1, 2, 3);
+        }
+    }
+
+    @Test
     void framesSurviveEverySplitAndSize() throws Exception {
         Random random = new Random(1);
         ByteBuffer stream = ByteBuffer.allocate(8 << 20);
