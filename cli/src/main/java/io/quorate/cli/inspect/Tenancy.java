@@ -76,20 +76,27 @@ public final class Tenancy implements Closeable {
         }
     }
 
-    /** Until its first write it has no file open, but its last argument is its zoo.cfg. */
+    /** Until its first write it has no file open, but its arguments are a zoo.cfg, or a port and its dataDir. */
     private static boolean isApacheServing(ProcessHandle process, List<Path> directories) {
         try {
             byte[] commandLine = Files.readAllBytes(procOf(process).resolve("cmdline"));
-            List<String> words = List.of(new String(commandLine, StandardCharsets.UTF_8).split("\0"));
-            if (words.stream().noneMatch(word -> word.matches(".*\\.(QuorumPeerMain|ZooKeeperServerMain)"))) {
+            List<String> arguments = Stream.of(new String(commandLine, StandardCharsets.UTF_8).split("\0"))
+                    .dropWhile(word -> !word.matches(".*\\.(QuorumPeerMain|ZooKeeperServerMain)"))
+                    .skip(1)
+                    .toList();
+            if (arguments.isEmpty()) {
                 return false;
             }
             Path workingDirectory = procOf(process).resolve("cwd").toRealPath();
-            Path config = workingDirectory.resolve(words.get(words.size() - 1));
-            if (!Files.isRegularFile(config)) {
+            Path config = workingDirectory.resolve(arguments.get(arguments.size() - 1));
+            Path snapshots;
+            if (Files.isRegularFile(config)) {
+                snapshots = Source.fromConfig(config, workingDirectory, null).snapshotDir();
+            } else if (arguments.size() > 1) {
+                snapshots = workingDirectory.resolve(arguments.get(1)).resolve(Layout.VERSION_DIRECTORY);
+            } else {
                 return false;
             }
-            Path snapshots = Source.fromConfig(config, workingDirectory, null).snapshotDir();
             return directories.contains(snapshots.toRealPath());
         } catch (IOException | CliException | InvalidPathException notOnTheseFiles) {
             return false;

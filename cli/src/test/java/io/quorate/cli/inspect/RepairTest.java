@@ -14,12 +14,16 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RepairTest {
     @TempDir
@@ -86,14 +90,16 @@ class RepairTest {
         quorate("inspect", "repair", node, "--undo", "--yes").exits(3);
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"quorum.QuorumPeerMain zoo.cfg", "ZooKeeperServerMain 2181 .", "ZooKeeperServerMain 2181 . 2000"
+            })
     @EnabledOnOs(OS.LINUX)
-    void aDirectoryThatAnIdleApacheNamesByARelativePathIsRefused() throws IOException {
+    void aDirectoryThatAnIdleApacheNamesByARelativePathIsRefused(String arguments) throws IOException {
         Files.writeString(node.resolve("zoo.cfg"), "dataDir=.\n");
-        Process standIn = new ProcessBuilder(
-                        "sh", "-c", "read line", "org.apache.zookeeper.server.quorum.QuorumPeerMain", "zoo.cfg")
-                .directory(node.toFile())
-                .start();
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "read line"));
+        command.addAll(List.of(("org.apache.zookeeper.server." + arguments).split(" ")));
+        Process standIn = new ProcessBuilder(command).directory(node.toFile()).start();
         try {
             assertThat(quorate("inspect", "repair", node, "--yes").exits(3).err())
                     .contains("in use by process " + standIn.pid());
