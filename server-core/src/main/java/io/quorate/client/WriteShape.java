@@ -51,7 +51,6 @@ enum WriteShape {
             case OpCode.SET_ACL -> skipAcls(skipBuffers(in, 1)).skip(Integer.BYTES);
             case OpCode.RECONFIG -> skipBuffers(in, 3).skip(Long.BYTES);
             case OpCode.SYNC -> skipBuffers(in, 1);
-
             default -> {
                 return MALFORMED;
             }

@@ -94,7 +94,6 @@ final class Inflow {
 
     private void log(Txn txn) {
         Following.requireSuccessor(history.lastLogged(), txn);
-
         if (txn.type() == OpCode.RECONFIG) {
             // First, so that no crash leaves the change in the log and out of the elections.
             self.roster.propose(Roster.proposedBy(txn));

@@ -172,7 +172,6 @@ final class Seeding {
 
     private void seed(Seat seat) throws IOException {
         Layout layout = seat.layout();
-
         new LineageFile(new Lineage(cluster, false, false), false).write(disk, layout);
         if (seat.id() != null) {
             SmallFiles.replace(disk, layout.dataDir(), MyId.FILE_NAME, seat.id() + "\n");

@@ -84,7 +84,6 @@ public final class Run {
                 throw failure;
             }
             // Exit codes 2 and 3 promise that nothing was changed.
-
             throw new CliException(
                     ExitCode.FAILED,
                     "the " + plan.operation() + " halted: " + failure.getMessage(),
