@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What tells one JVM of a node from the next: Quorate's start id, or else the counters that Apache starts at zero.
  *
- * @param uptime like {@code received}, it also starts again at each election
+ * @param uptime like {@code received}, it also starts again whenever the node rejoins a leader
  * @param lifetimeBytes a counter that outlasts elections, in {@code mntr} from release 3.6 on
  * @param epoch the cluster's
  * @param silentMillis the time of day, if the node then gave no answer and so may have been running
@@ -54,9 +54,15 @@ public record Incarnation(
         return !running
                 || later.startId != null
                 || (version != null && later.version != null && !version.equals(later.version))
-                || fell(lifetimeBytes, later.lifetimeBytes)
-                // A leader's own restart brings an election, so with nothing better to go by, that must do.
-                || (countersFell(later) && (later.epoch == epoch || (leading && lifetimeBytes == null)));
+                || countersShowRestart(later);
+    }
+
+    private boolean countersShowRestart(Incarnation later) {
+        if (lifetimeBytes != null && later.lifetimeBytes != null) {
+            return later.lifetimeBytes < lifetimeBytes;
+        }
+        // An election explains their fall, but a leader's own restart brings one too.
+        return countersFell(later) && (leading || later.epoch == epoch);
     }
 
     /** Whether a later report shows a restart or, on Apache, what may have been one. */
