@@ -28,6 +28,7 @@ final class ServerLog {
             List.of("Client attempting to ", "Committing global session", "Revalidating client");
 
     private final EventBuffer buffer = new EventBuffer();
+
     private final ElectionLines election = new ElectionLines(buffer::add);
     private final LeaderLines leading = new LeaderLines(this::report);
     private final Tally expiries = new Tally(1, buffer::add);
@@ -47,6 +48,7 @@ final class ServerLog {
     private @Nullable Long startedMillis;
     private long leaderLostMillis;
     private boolean zoned;
+    private boolean announcesClients;
     private boolean observer;
     private boolean serving;
     /** Version 3.4 never says that it has caught up, so that has to be inferred. */
@@ -205,6 +207,10 @@ final class ServerLog {
             refusals.add(Event.of(line.millis(), EventKind.CONNECTIONS_REFUSED, "over the connection limit"));
             connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
         } else if (announcesClient(line)) {
+            announcesClients = true;
+            connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
+        } else if (!announcesClients && line.says("Unable to read additional data from client sessionid")) {
+            // Release 3.5 logs no new connection, only the end of one that its client dropped.
             connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
         } else {
             return false;
