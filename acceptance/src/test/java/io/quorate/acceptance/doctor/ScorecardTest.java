@@ -24,6 +24,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("faults")
 class ScorecardTest {
     private static final List<String> VERSIONS = List.of("3.4.14", "3.5.10", "3.6.4", "3.7.2", "3.8.6", "3.9.6");
+    /** The others call a peer back at the address that it announces, and so go round the proxies. */
+    private static final List<String> PARTITIONABLE = List.of("3.4.14", "3.8.6", "3.9.6");
+
     private static final List<String> COLLECTORS = List.of("G1", "Parallel", "Serial");
     /** What a log can show: not a fault that is still going on unnoticed, nor how a process ended. Apache also calls back past the proxies that stand in for a firewall. */
     private static final List<Scenario> LOGGED = List.copyOf(EnumSet.complementOf(EnumSet.of(
@@ -45,7 +48,8 @@ class ScorecardTest {
         }
         for (int round = 0; round < 2; round++) {
             for (int i = 0; i < LOGGED.size(); i++) {
-                String version = VERSIONS.get((i + 3 * round) % VERSIONS.size());
+                List<String> versions = LOGGED.get(i).name().contains("ISOLATED") ? PARTITIONABLE : VERSIONS;
+                String version = versions.get((i + round * (versions.size() / 2)) % versions.size());
                 all.add(Arguments.of(LOGGED.get(i), Implementation.apache(version), COLLECTORS.get((i + round) % 3)));
             }
         }
