@@ -40,6 +40,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
     private final LinkHandler handler;
     private final boolean dialled;
     private final boolean peer;
+    private final Buffers buffers;
     private final Input input;
     private State state = State.SHAKING_HANDS;
     private @Nullable WireWriter output;
@@ -64,7 +65,8 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
         this.handler = handler;
         this.dialled = dialled;
         this.peer = peer;
-        input = new Input(loop.buffers);
+        buffers = peer ? loop.peerBuffers : loop.clientBuffers;
+        input = new Input(buffers);
     }
 
     /** Takes over a connected socket. Only the handler of a dialled one hears of a failed handshake. */
@@ -79,8 +81,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
         // Otherwise Netty would close on reading the end of input, before this turn's answers have left.
         channel.config().setAllowHalfClosure(true);
         if (options.handshake() == Handshake.NONE) {
-            channel.config()
-                    .setRecvByteBufAllocator(options.peer() ? loop.buffers.peerReads : loop.buffers.clientReads);
+            channel.config().setRecvByteBufAllocator(link.buffers.reads);
             channel.pipeline().addLast(link);
             link.open();
             return;
@@ -111,7 +112,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
         if (state != State.OPEN) {
             return new WireWriter();
         }
-        writer = loop.buffers.take();
+        writer = buffers.take();
         output = writer;
         queueFlush();
         return writer;
@@ -150,7 +151,7 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
             fill(part, writer.array(), at, writer.size() - at, done - at - length);
             send(part);
         }
-        loop.buffers.giveBack(writer);
+        buffers.giveBack(writer);
     }
 
     /** Adds what fits of a run of bytes, without the first {@code sent} of them. */

@@ -26,7 +26,8 @@ public final class NetLoop implements Loop, Executor, AutoCloseable {
     private static final int CLOSE_SECONDS = 5;
 
     final Transport transport;
-    final Buffers buffers = new Buffers();
+    final Buffers clientBuffers = new Buffers(128 << 10);
+    final Buffers peerBuffers = new Buffers(512 << 10);
     final Refusals refusals = new Refusals(this);
     final Resolver resolver;
 
