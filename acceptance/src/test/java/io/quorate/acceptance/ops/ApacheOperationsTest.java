@@ -127,7 +127,12 @@ class ApacheOperationsTest {
         JsonNode all = awaitHealth(ensemble.cli(), "healthy");
         assertThat(column(all.get("nodes"), "address"))
                 .isEqualTo(List.of(ensemble.connectString().split(",")));
-        assertThat(ensemble.cli().run("status", "--admin-port", ports).out()).doesNotContain("AdminServer");
+        // An AdminServer's first answer can take longer than a look waits.
+        Patience.await("a status without complaints about the AdminServers")
+                .untilAsserted(() -> assertThat(ensemble.cli()
+                                .run("status", "--admin-port", ports)
+                                .out())
+                        .doesNotContain("AdminServer"));
     }
 
     @Test
