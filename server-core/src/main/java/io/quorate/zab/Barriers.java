@@ -43,7 +43,7 @@ final class Barriers {
         long confirmed = 0;
         while (!waiting.isEmpty() && waiting.element().afterZxid <= role.self.history.applied()) {
             long ping = waiting.element().ping;
-            if (ping > confirmed && !feeds.areQuorum(feed -> feed.isLive() && feed.pingAnswered() >= ping)) {
+            if (ping > confirmed && !feeds.confirmLeadership(ping)) {
                 return;
             }
             confirmed = ping;

@@ -124,6 +124,11 @@ final class Feeds {
         return pingSequence + 1;
     }
 
+    /** Whether a quorum has answered this ping or a later one, and so still followed this node when it was sent. */
+    boolean confirmLeadership(long ping) {
+        return areQuorum(feed -> feed.isLive() && feed.pingAnswered() >= ping);
+    }
+
     void ping() {
         pingSequence++;
         pingedAt = self.now();

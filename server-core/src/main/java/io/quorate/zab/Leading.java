@@ -20,6 +20,7 @@ final class Leading extends Role implements Feed.Source {
     private final Election election;
     private final Feeds feeds;
     private final Discovery discovery;
+    private final Newcomers newcomers;
     private final Vote candidacy;
     private @Nullable Broadcast broadcast;
     private @Nullable HandOver handOver;
@@ -31,6 +32,7 @@ final class Leading extends Role implements Feed.Source {
         this.election = election;
         candidacy = self.candidacy();
         feeds = new Feeds(self);
+        newcomers = new Newcomers(self, feeds);
         discovery = new Discovery(this, election, feeds, this::discovered);
     }
 
@@ -69,8 +71,8 @@ final class Leading extends Role implements Feed.Source {
         if (!serving()) {
             discovery.introduced(feed);
         } else if (learner.acceptedEpoch() <= self.credentials.currentEpoch()) {
-            feed.offerEpoch(self.credentials.currentEpoch());
-        } else if (self.roster.quorums().member(learner.id()) != null && learner.counts()) {
+            newcomers.add(feed);
+        } else if (self.roster.quorums().member(learner.id()) != null) {
             renewEpoch(learner);
         } else {
             feed.drop(Kind.LINK_LOST, "it has promised a higher epoch");
@@ -147,7 +149,7 @@ final class Leading extends Role implements Feed.Source {
         broadcast = started;
         handOver = new HandOver(this, feeds, started);
         enter(Phase.BROADCAST);
-        feeds.at(Feed.Stage.INTRODUCED).forEach(feed -> feed.offerEpoch(self.credentials.currentEpoch()));
+        feeds.at(Feed.Stage.INTRODUCED).forEach(newcomers::add);
         shareClusterId();
         succession.serve(started);
     }
@@ -180,6 +182,7 @@ final class Leading extends Role implements Feed.Source {
     @Override
     public void progressed() {
         if (broadcast != null && handOver != null) {
+            newcomers.admitConfirmed();
             broadcast.advance();
             handOver.progressed();
         }
@@ -188,6 +191,7 @@ final class Leading extends Role implements Feed.Source {
     @Override
     public void lost(Feed feed) {
         feeds.remove(feed);
+        newcomers.remove(feed);
         if (serving() && feed.isIntroduced() && !feeds.areQuorum(Feed::votes)) {
             outOfTouchMillis = feed.silentMillis();
             giveUp("lost node " + feed.id() + ", and with it the quorum");
