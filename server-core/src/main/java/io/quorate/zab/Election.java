@@ -4,6 +4,7 @@ import io.quorate.membership.Membership;
 import io.quorate.replica.ReplicaEvent.Kind;
 import io.quorate.replica.ReplicaStatus.State;
 import io.quorate.wire.MalformedException;
+import io.quorate.wire.Zxid;
 import io.quorate.zab.Notification.Extension;
 import io.quorate.zab.Notification.Standing;
 import java.util.HashMap;
@@ -69,7 +70,13 @@ final class Election implements ElectionLinks.Listener {
         Role role = succession.role();
         boolean unsure = self.credentials.damage() != null || (role instanceof Looking looking && !looking.drained());
         Standing standing = unsure ? Standing.UNSURE : self.credentials.vouches() ? Standing.SOUND : Standing.BLANK;
-        Extension extension = new Extension(standing, self.candidacy(), self.credentials.boundCluster(), cards);
+        Membership pending = self.roster.quorums().pending();
+        Extension extension = new Extension(
+                standing,
+                self.candidacy(),
+                self.credentials.boundCluster(),
+                cards,
+                pending == null ? "" : pending.text());
         return new Notification(role.state(), role.vote(), round, self.roster.activeText(), extension);
     }
 
@@ -159,6 +166,30 @@ final class Election implements ElectionLinks.Listener {
                     peer,
                     "node " + peer + " lists the voters " + theirs.voters() + ", this node " + ours.voters());
         }
+    }
+
+    /**
+     * A voter may back a node that only a pending change makes a voter, and whose history is so far ahead that no other
+     * can win. A node that has missed the change takes it on, as if the proposal had reached it, and says whether it did.
+     */
+    boolean learnPendingChange(Notification theirs) {
+        long favourite = theirs.vote().candidate();
+        Extension extension = theirs.extension();
+        if (extension == null
+                || self.roster.quorums().isVoter(favourite)
+                || !theirs.config().equals(self.roster.activeText())) {
+            return false;
+        }
+        Membership pending = parse(extension.pending());
+        if (pending == null
+                || !pending.isVoter(favourite)
+                || pending.version() <= self.roster.quorums().newest().version()
+                // A later leader that this node has followed did not keep it.
+                || Zxid.epoch(pending.version()) < self.credentials.currentEpoch()) {
+            return false;
+        }
+        self.roster.propose(pending);
+        return self.roster.quorums().isVoter(favourite);
     }
 
     private static @Nullable Membership parse(String text) {

@@ -47,9 +47,10 @@ public record Notification(
      * @param own the sender's own history, whomever it backs
      * @param cluster the cluster that it is bound to
      * @param cards what the nodes that it knows have advertised
+     * @param pending the membership change that it has pending, as text; empty if there is none
      */
     public record Extension(
-            Standing standing, Vote own, @Nullable UUID cluster, Map<Long, String> cards) {}
+            Standing standing, Vote own, @Nullable UUID cluster, Map<Long, String> cards, String pending) {}
 
     /** Writes the frame with which a stranger can ask any node for its state without affecting it. */
     public static void writeQuery(WireWriter out) {
@@ -67,6 +68,7 @@ public record Notification(
             out.writeLong(own.candidate()).writeLong(own.epoch()).writeLong(own.zxid());
             out.writeInt(extension.cards.size());
             extension.cards.forEach((id, card) -> out.writeLong(id).writeString(card));
+            out.writeString(extension.pending);
         }
         out.endFrame(frame);
     }
@@ -111,10 +113,14 @@ public record Notification(
         Standing standing = pick(STANDINGS, in.readInt());
         Vote own = new Vote(in.readLong(), in.readLong(), in.readLong());
         Map<Long, String> cards = new TreeMap<>();
-        for (int left = Math.min(in.readLength(), MAX_CARDS); left > 0; left--) {
-            cards.put(in.readLong(), in.readStringOrEmpty());
+        for (int left = in.readLength(); left > 0; left--) {
+            long id = in.readLong();
+            String card = in.readStringOrEmpty();
+            if (cards.size() < MAX_CARDS) {
+                cards.put(id, card);
+            }
         }
-        return new Extension(standing, own, cluster, cards);
+        return new Extension(standing, own, cluster, cards, in.remaining() > 0 ? in.readStringOrEmpty() : "");
     }
 
     private static <T> T pick(List<T> choices, int code) {
