@@ -13,6 +13,7 @@ final class Branch {
     private static final int FIRST_SLOTS = 2;
     private static final int PAGE_SLOTS = 256;
     private static final int MAX_DEPTH = 22;
+    private static final int SHRINK_FACTOR = 16;
 
     /** Shorter lists are encoded about as fast as they are copied. */
     private static final int MIN_CACHED_CHILDREN = 8;
@@ -26,6 +27,10 @@ final class Branch {
 
     private Page[] pages;
     private int size;
+
+    /** The largest size since the pages were last built afresh. */
+    private int peakSize;
+
     private boolean listedSinceChange;
     private byte @Nullable [] listing;
 
@@ -46,6 +51,7 @@ final class Branch {
     Branch copy(long newGeneration) {
         Branch copy = new Branch(node, newGeneration, pages.clone());
         copy.size = size;
+        copy.peakSize = peakSize;
         copy.descendants = descendants;
         return copy;
     }
@@ -67,6 +73,7 @@ final class Branch {
         }
         writablePage(hash, generations).add(hash, child);
         size++;
+        peakSize = Math.max(peakSize, size);
         forgetListing();
     }
 
@@ -81,7 +88,8 @@ final class Branch {
         page.removeAt(slotOf(page, hash, child));
         size--;
         forgetListing();
-        if ((long) pages.length * page.children.length > 32L * (size + 1)) {
+        // Not by the room in use: children with neighbouring hashes need as much after a rebuild as before it.
+        if (size < peakSize / SHRINK_FACTOR) {
             shrink(generations);
         }
     }
@@ -184,6 +192,7 @@ final class Branch {
         Page[] sparse = pages;
         pages = new Page[] {new Page(generations.current(), 0, FIRST_SLOTS)};
         size = 0;
+        peakSize = 0;
         for (int index = 0; index < sparse.length; index += sparse.length >> sparse[index].depth) {
             Page page = sparse[index];
             for (int slot = 0; slot < page.children.length; slot++) {
