@@ -76,7 +76,7 @@ class PlantedBugTest {
                         "zab/LeaderLink",
                         "inflow = started;",
                         "inflow = started; started.goLive();",
-                        "I1|I2|linearizability"),
+                        "I1|I2|I4|linearizability"),
                 new Bug(
                         "a pending change needs only the old voters",
                         "membership/Quorums",
