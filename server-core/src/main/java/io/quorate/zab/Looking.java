@@ -112,11 +112,11 @@ final class Looking extends Role {
             dial(voter -> !election.links.isConnected(voter));
             resendAt = now + Math.max(RESEND_MILLIS, Math.min(age / 4, SLOWEST_RESEND_MILLIS));
         }
-        if (now >= stallAt && positions.values().stream().anyMatch(election::learnPendingChange)) {
-            succession.look("another voter knows of a pending change");
-            return;
-        }
         if (now >= stallAt) {
+            if (positions.values().stream().anyMatch(election::learnPendingChange)) {
+                succession.look("another voter knows of a pending change");
+                return;
+            }
             resend |= breakStall();
         }
         reconsider(resend);

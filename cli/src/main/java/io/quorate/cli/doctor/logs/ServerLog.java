@@ -28,7 +28,6 @@ final class ServerLog {
             List.of("Client attempting to ", "Committing global session", "Revalidating client");
 
     private final EventBuffer buffer = new EventBuffer();
-
     private final ElectionLines election = new ElectionLines(buffer::add);
     private final LeaderLines leading = new LeaderLines(this::report);
     private final Tally expiries = new Tally(1, buffer::add);
@@ -206,11 +205,7 @@ final class ServerLog {
         } else if (line.says("Too many connections") || line.says("Error accepting new connection: Too many")) {
             refusals.add(Event.of(line.millis(), EventKind.CONNECTIONS_REFUSED, "over the connection limit"));
             connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
-        } else if (announcesClient(line)) {
-            announcesClients = true;
-            connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
-        } else if (!announcesClients && line.says("Unable to read additional data from client sessionid")) {
-            // Release 3.5 logs no new connection, only the end of one that its client dropped.
+        } else if (showsConnection(line)) {
             connections.add(Event.of(line.millis(), EventKind.CONNECTION_SURGE, ""));
         } else {
             return false;
@@ -218,13 +213,15 @@ final class ServerLog {
         return true;
     }
 
-    private static boolean announcesClient(LogLine line) {
+    private boolean showsConnection(LogLine line) {
         for (String start : NEW_CONNECTION) {
             if (line.says(start)) {
+                announcesClients = true;
                 return true;
             }
         }
-        return false;
+        // Release 3.5 logs no new connection, only the end of one that its client dropped.
+        return !announcesClients && line.says("Unable to read additional data from client sessionid");
     }
 
     private void process(LogLine line) {
