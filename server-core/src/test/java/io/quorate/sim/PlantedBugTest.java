@@ -72,7 +72,7 @@ class PlantedBugTest {
                         "return damage == null;",
                         "I1|I2|I6"),
                 new Bug(
-                        "a DIFF's history is applied before UPTODATE",
+                        "a learner goes live before UPTODATE",
                         "zab/LeaderLink",
                         "inflow = started;",
                         "inflow = started; started.goLive();",
