@@ -23,7 +23,7 @@
     <logback.version>1.6.8</logback.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=io.quorate</errorprone.flags>
     <!-- JUnit tags of the long suites. The profile of the same name runs one. -->
-    <excludedGroups>soak,faults,ecosystem,tools,benchmark,record</excludedGroups>
+    <excludedGroups>soak,faults,ecosystem,tools,kubernetes,benchmark,record</excludedGroups>
     <only.tests>false</only.tests>
     <test.forks>2</test.forks>
     <test.jvm>-XX:+UseSerialGC</test.jvm>
@@ -325,6 +325,13 @@
       <id>tools</id>
       <properties>
         <groups>tools</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>kubernetes</id>
+      <properties>
+        <groups>kubernetes</groups>
         <excludedGroups/>
       </properties>
     </profile>
