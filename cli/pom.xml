@@ -171,6 +171,56 @@
 
   <build>
     <plugins>
+      <!-- A node's class path is lib/server: the agent and all that it depends on. The rest is lib/cli. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>server-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>io.quorate</groupId>
+                  <artifactId>quorate-agent</artifactId>
+                </graphRoot>
+              </graphRoots>
+              <includeScope>runtime</includeScope>
+              <outputProperty>server.jars</outputProperty>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${project.build.directory}/lib"/>
+                <copy todir="${project.build.directory}/lib/server" flatten="true">
+                  <path path="${server.jars}"/>
+                </copy>
+                <copy todir="${project.build.directory}/lib/cli" flatten="true">
+                  <difference>
+                    <path refid="maven.runtime.classpath"/>
+                    <path path="${server.jars}:${project.build.outputDirectory}"/>
+                  </difference>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>

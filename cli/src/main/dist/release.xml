@@ -14,9 +14,20 @@
       <outputDirectory>lib/launcher</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.build.directory}/${project.build.finalName}.jar</source>
+      <outputDirectory>lib/cli</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <fileSets>
+    <fileSet>
+      <directory>${project.build.directory}/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
     <fileSet>
       <directory>${repository.root}/launcher</directory>
       <outputDirectory>lib/launcher</outputDirectory>
@@ -40,30 +51,4 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
-
-  <!-- A server's class path is lib/server alone. The two lists below must stay the same. -->
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib/server</outputDirectory>
-      <fileMode>0644</fileMode>
-      <excludes>
-        <exclude>io.quorate:quorate-cli</exclude>
-        <exclude>org.apache.zookeeper:*</exclude>
-        <exclude>info.picocli:*</exclude>
-        <exclude>org.jline:*</exclude>
-        <exclude>org.bouncycastle:*</exclude>
-      </excludes>
-    </dependencySet>
-    <dependencySet>
-      <outputDirectory>lib/cli</outputDirectory>
-      <fileMode>0644</fileMode>
-      <includes>
-        <include>io.quorate:quorate-cli</include>
-        <include>org.apache.zookeeper:*</include>
-        <include>info.picocli:*</include>
-        <include>org.jline:*</include>
-        <include>org.bouncycastle:*</include>
-      </includes>
-    </dependencySet>
-  </dependencySets>
 </assembly>
