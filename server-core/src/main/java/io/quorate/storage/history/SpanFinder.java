@@ -4,7 +4,6 @@ import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;
 import io.quorate.storage.log.LogChain;
-import io.quorate.storage.log.LogReader;
 import io.quorate.storage.snapshot.SnapshotInfo;
 import io.quorate.storage.snapshot.SnapshotReader;
 import io.quorate.tree.DataTree;
@@ -14,7 +13,6 @@ import io.quorate.txn.Txn;
 import io.quorate.txn.ZnodePath;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -41,29 +39,17 @@ final class SpanFinder {
 
     private Span toTime(StopPoint time) throws IOException {
         List<DataFile> logs = layout.logs(disk);
-        int start = 0;
-        for (int index = 0; index < logs.size(); index++) {
-            try (LogReader reader = new LogReader(disk, logs.get(index).path())) {
-                Txn first = reader.next();
-                if (first != null && time.place(first) > 0) {
-                    break;
-                }
-                start = first == null ? start : index;
-            }
-        }
-        long zxid = Layout.startsAtTheBeginning(logs) ? 0 : -1;
+        TimeSearch search = new TimeSearch(time.value(), Layout.startsAtTheBeginning(logs));
         // Damage is passed over here, since the replay reports whatever bears on its result.
-        try (LogChain chain = new LogChain(disk, logs.subList(start, logs.size()), LogChain.NO_BASE, problem -> {})) {
-            Txn next;
-            while ((next = chain.next()) != null && time.place(next) <= 0) {
-                zxid = next.zxid();
+        try (LogChain chain = new LogChain(disk, logs, LogChain.NO_BASE, problem -> {})) {
+            for (Txn txn; (txn = chain.next()) != null; ) {
+                search.accept(txn.zxid(), txn.timeMillis());
             }
-            if (zxid < 0) {
-                throw new OutOfReachException("the logs do not reach back to " + time
-                        + (next == null ? "" : "; they start at " + Instant.ofEpochMilli(next.timeMillis())));
-            }
-            return new Span(baseFor(zxid), zxid, next == null ? Span.OPEN : Math.max(zxid, next.zxid() - 1), true);
         }
+        TimeSearch.Place place = search.finish();
+        long zxid = place.zxid();
+        long unbroken = place.nextZxid() == Span.OPEN ? Span.OPEN : Math.max(zxid, place.nextZxid() - 1);
+        return new Span(baseFor(zxid), zxid, unbroken, true);
     }
 
     /** The zxid in the name of the newest snapshot that is sure to hold nothing from after {@code zxid}. */

@@ -13,7 +13,7 @@ public record StopPoint(boolean isTime, long value) {
         return new StopPoint(false, zxid);
     }
 
-    /** Just before the first transaction that is stamped later. */
+    /** Just before the first transaction that is stamped later, provided that {@link TimeSearch} finds only one such place. */
     public static StopPoint time(long millis) {
         return new StopPoint(true, millis);
     }

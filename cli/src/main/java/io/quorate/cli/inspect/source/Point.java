@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,12 @@ public final class Point {
 
     private Point() {}
 
+    /** A time without a zone is this machine's, as it is for date(1). */
     public static @Nullable StopPoint parse(@Nullable String typed) {
-        if (typed == null) {
-            return null;
-        }
+        return typed == null ? null : parse(typed, ZoneId.systemDefault());
+    }
+
+    static StopPoint parse(String typed, ZoneId zone) {
         String text = typed.strip().toUpperCase(Locale.ROOT);
         try {
             if (text.matches("0X[0-9A-F]+")) {
@@ -36,21 +39,30 @@ public final class Point {
                 long ago = Durations.parse(text.substring(0, text.length() - 3)).toMillis();
                 return StopPoint.time(System.currentTimeMillis() - ago);
             }
-            return StopPoint.time(time(text.replace(' ', 'T').replace(',', '.')).toEpochMilli());
+            return StopPoint.time(
+                    time(text.replace(' ', 'T').replace(',', '.'), zone).toEpochMilli());
         } catch (NumberFormatException | DateTimeException | ArithmeticException e) {
             throw CliException.usage("'" + typed + "' is neither a zxid nor a time")
                     .advise(HELP);
         }
     }
 
-    /** A time without a zone is this machine's, as it is for date(1). */
-    private static Instant time(String text) {
+    private static Instant time(String text, ZoneId zone) {
         if (!text.contains("T")) {
-            return LocalDate.parse(text).atStartOfDay(ZoneId.systemDefault()).toInstant();
+            return LocalDate.parse(text).atStartOfDay(zone).toInstant();
         }
         TemporalAccessor time =
                 DateTimeFormatter.ISO_DATE_TIME.parseBest(text, ZonedDateTime::from, LocalDateTime::from);
-        return (time instanceof LocalDateTime local ? local.atZone(ZoneId.systemDefault()) : (ZonedDateTime) time)
-                .toInstant();
+        if (!(time instanceof LocalDateTime local)) {
+            return ((ZonedDateTime) time).toInstant();
+        }
+        ZoneOffsetTransition change = zone.getRules().getTransition(local);
+        if (change != null) {
+            String fate = change.isGap() ? " never came in " : " came twice in ";
+            throw CliException.usage(local + fate + zone + ", where the clocks changed then")
+                    .advise("Give " + local.atOffset(change.getOffsetBefore()) + " or "
+                            + local.atOffset(change.getOffsetAfter()) + ".");
+        }
+        return local.atZone(zone).toInstant();
     }
 }
