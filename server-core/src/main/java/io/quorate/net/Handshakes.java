@@ -44,12 +44,17 @@ public final class Handshakes {
                     : peerTls().accept();
         }
         PeerSasl sasl = security.peerSasl();
-        return sasl == null
+        Handshake proofs = sasl == null
                 ? tls
                 : both(
                         tls,
                         (channel, ready) -> channel.pipeline()
                                 .addLast(new SaslAcceptor(sasl, protocol, memberHosts, security.peerWorkers(), ready)));
+        return security.peerTls() == null
+                ? proofs
+                : both(
+                        proofs,
+                        (channel, ready) -> channel.pipeline().addLast(new IdClaim(security.peers(), protocol, ready)));
     }
 
     public Handshake dial(Protocol protocol) {

@@ -16,7 +16,6 @@ import io.quorate.wire.WireWriter;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.function.LongPredicate;
-import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /** A socket as a {@link Link}: the last handler of its pipeline. */
@@ -421,13 +420,6 @@ final class NetLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public @Nullable X509Certificate peerCertificate() {
-        SslHandler tls = channel.pipeline().get(SslHandler.class);
-        try {
-            return tls == null
-                    ? null
-                    : (X509Certificate) tls.engine().getSession().getPeerCertificates()[0];
-        } catch (SSLPeerUnverifiedException e) {
-            return null;
-        }
+        return TlsHandshake.peerCertificate(channel);
     }
 }

@@ -8,7 +8,10 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.quorate.security.Tls;
 import java.net.InetSocketAddress;
+import java.security.cert.X509Certificate;
 import java.util.concurrent.Executor;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** Puts TLS on sockets. Signatures and the checks of certificates run on worker threads. */
 final class TlsHandshake {
@@ -55,6 +58,18 @@ final class TlsHandshake {
                 }
             });
         };
+    }
+
+    /** The certificate that the other end proved, if the channel has TLS and it sent one. */
+    static @Nullable X509Certificate peerCertificate(Channel channel) {
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        try {
+            return tls == null
+                    ? null
+                    : (X509Certificate) tls.engine().getSession().getPeerCertificates()[0];
+        } catch (SSLPeerUnverifiedException e) {
+            return null;
+        }
     }
 
     private static SslHandler handler(SslContext context, Channel channel, Executor tasks, Runnable ready) {

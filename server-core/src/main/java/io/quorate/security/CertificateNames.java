@@ -8,12 +8,17 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 import javax.naming.ldap.Rdn;
 
-/** The hosts that a certificate is for: its alternative names, or its common name if it has none. */
-record CertificateNames(List<String> hosts) {
+/**
+ * The hosts that a certificate is for: its alternative names, or its common name if it has none.
+ *
+ * @param alternative whether they are alternative names. A common name may as well be a person's or a program's
+ */
+record CertificateNames(List<String> hosts, boolean alternative) {
     private static final int DNS_NAME = 2;
     private static final int IP_ADDRESS = 7;
 
@@ -27,7 +32,11 @@ record CertificateNames(List<String> hosts) {
                 }
             }
         }
-        return new CertificateNames(hosts.isEmpty() ? commonName(certificate) : hosts);
+        return new CertificateNames(hosts.isEmpty() ? commonName(certificate) : hosts, !hosts.isEmpty());
+    }
+
+    CertificateNames keeping(Predicate<String> kept) {
+        return new CertificateNames(hosts.stream().filter(kept).toList(), alternative);
     }
 
     /** A wildcard stands for the whole first label, and never for part of an address. */

@@ -5,34 +5,88 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the chain, and then that the certificate names the other end: by its address, by the name that was dialled,
- * or by the name that its address leads back to. The JDK's own check can try only one of these. It may look names up,
- * so it must run off the replica thread.
+ * or by the name that its address leads back to. The JDK's own check can try only one of these. A caller on a peer
+ * port may also be known by the member list. It may look names up, so it must run off the replica thread.
  */
 final class HostCheckingTrust extends X509ExtendedTrustManager {
+    private static final String SERVER_PURPOSE = "1.3.6.1.5.5.7.3.1";
+    private static final String ANY_PURPOSE = "2.5.29.37.0";
+
     private final X509ExtendedTrustManager chains;
     private final boolean checksServers;
     private final boolean checksClients;
     private final boolean reverseLookup;
+    private final @Nullable PeerCertificates peers;
+    private final List<CertificateNames> own = new ArrayList<>();
 
+    /**
+     * For one family of keys.
+     *
+     * @param peers null unless callers are nodes
+     * @param ownCertificates those that this node goes by
+     */
     HostCheckingTrust(
-            X509ExtendedTrustManager chains, boolean checksServers, boolean checksClients, boolean reverseLookup) {
+            X509ExtendedTrustManager chains,
+            TlsKeys keys,
+            @Nullable PeerCertificates peers,
+            List<X509Certificate> ownCertificates)
+            throws CertificateException {
         this.chains = chains;
-        this.checksServers = checksServers;
-        this.checksClients = checksClients;
-        this.reverseLookup = reverseLookup;
+        this.peers = peers;
+        checksServers = keys.flag("hostnameVerification", true);
+        checksClients = checksServers && keys.flag("clientHostnameVerification", keys.peers());
+        reverseLookup = keys.flag("allowReverseDnsLookup", keys.peers());
+        for (X509Certificate certificate : ownCertificates) {
+            own.add(CertificateNames.of(certificate));
+        }
     }
 
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine) throws CertificateException {
         chains.checkClientTrusted(chain, type, engine);
+        if (peers != null && admitsAsNode(peers, chain[0], engine.getPeerHost())) {
+            return;
+        }
         if (checksClients) {
             checkHost(chain[0], engine.getPeerHost());
+        }
+    }
+
+    /** A member, or a joiner that calls from where one of its names leads. */
+    private boolean admitsAsNode(PeerCertificates members, X509Certificate certificate, String address)
+            throws CertificateException {
+        CertificateNames names = CertificateNames.of(certificate);
+        List<String> purposes = certificate.getExtendedKeyUsage();
+        if (purposes != null && !purposes.contains(SERVER_PURPOSE) && !purposes.contains(ANY_PURPOSE)) {
+            // One authority often serves clients too, and a client may be called as a host is.
+            if (!names.alternative()) {
+                throw new CertificateException("the certificate of " + names + " is a client's, not a node's");
+            }
+            return false;
+        }
+        return !checksClients
+                || names.cover(address)
+                || members.isMembers(names, own)
+                || Stream.concat(members.hosts().stream().filter(names::cover), names.hosts().stream())
+                        .distinct()
+                        .anyMatch(name -> !name.startsWith("*") && leadsTo(name, address));
+    }
+
+    private static boolean leadsTo(String name, String address) {
+        try {
+            return List.of(InetAddress.getAllByName(name)).contains(InetAddress.getByName(address));
+        } catch (UnknownHostException notYet) {
+            return false;
         }
     }
 

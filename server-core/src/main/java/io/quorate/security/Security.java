@@ -30,6 +30,7 @@ public final class Security implements AutoCloseable {
     private final @Nullable SessionPasswords passwords;
     private final @Nullable Tls clientTls;
     private final @Nullable Tls peerTls;
+    private final PeerCertificates peers;
     private final @Nullable ClientSasl clientSasl;
     private final @Nullable PeerSasl peerSasl;
     private final AuthSettings auth;
@@ -59,7 +60,12 @@ public final class Security implements AutoCloseable {
         boolean clientsUseTls = clientPortUnified || config.secureClient() != null;
         boolean peersUseTls = ensemble && (dialsWithTls || peerPortsUnified);
         clientTls = clientsUseTls ? loader.load(() -> new Tls(TlsKeys.client(settings))) : null;
-        peerTls = peersUseTls ? loader.load(() -> new Tls(TlsKeys.quorum(settings))) : null;
+        peers = new PeerCertificates(
+                config.members(),
+                peersUseTls
+                        && settings.flag("ssl.quorum.hostnameVerification", true)
+                        && settings.flag("ssl.quorum.clientHostnameVerification", true));
+        peerTls = peersUseTls ? loader.load(() -> new Tls(TlsKeys.quorum(settings), peers)) : null;
         Jaas jaas = loader.load(() -> new Jaas(settings));
         clientSasl = jaas == null ? null : loader.load(() -> ClientSasl.read(settings, jaas));
         peerSasl = jaas == null || !ensemble ? null : loader.load(() -> PeerSasl.read(settings, jaas));
@@ -97,6 +103,10 @@ public final class Security implements AutoCloseable {
 
     public @Nullable Tls peerTls() {
         return peerTls;
+    }
+
+    public PeerCertificates peers() {
+        return peers;
     }
 
     public boolean dialsWithTls() {

@@ -42,6 +42,7 @@ public final class Tls implements AutoCloseable {
     private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates) {}
 
     private final TlsKeys keys;
+    private final @Nullable PeerCertificates peers;
     private final boolean reloads;
     private final ScheduledExecutorService reloader =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("certificate-reload", true));
@@ -49,6 +50,12 @@ public final class Tls implements AutoCloseable {
     private String filesSeen;
 
     Tls(TlsKeys keys) {
+        this(keys, null);
+    }
+
+    /** With {@code peers}, callers are nodes. */
+    Tls(TlsKeys keys, @Nullable PeerCertificates peers) {
+        this.peers = peers;
         this.keys = keys;
         reloads = keys.reloads();
         filesSeen = stamp();
@@ -126,7 +133,7 @@ public final class Tls implements AutoCloseable {
     private Contexts load() {
         List<X509Certificate> certificates = new ArrayList<>();
         KeyManagerFactory own = ownKey(certificates);
-        TrustManager trust = keys.trustStore().file() == null ? null : trust();
+        TrustManager trust = keys.trustStore().file() == null ? null : trust(certificates);
         return new Contexts(
                 build(SslContextBuilder.forServer(own).clientAuth(keys.clientAuth()), trust),
                 build(SslContextBuilder.forClient().keyManager(own).endpointIdentificationAlgorithm(null), trust),
@@ -179,7 +186,7 @@ public final class Tls implements AutoCloseable {
         }
     }
 
-    private TrustManager trust() {
+    private TrustManager trust(List<X509Certificate> own) {
         Store source = keys.trustStore();
         KeyStore store = source.load(false);
         try {
@@ -191,12 +198,7 @@ public final class Tls implements AutoCloseable {
             }
             TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
             factory.init(new CertPathTrustManagerParameters(parameters));
-            boolean names = keys.flag("hostnameVerification", true);
-            return new HostCheckingTrust(
-                    (X509ExtendedTrustManager) factory.getTrustManagers()[0],
-                    names,
-                    names && keys.flag("clientHostnameVerification", keys.peers()),
-                    keys.flag("allowReverseDnsLookup", keys.peers()));
+            return new HostCheckingTrust((X509ExtendedTrustManager) factory.getTrustManagers()[0], keys, peers, own);
         } catch (GeneralSecurityException e) {
             throw source.error(
                     source.file() + " holds no trusted certificate, or needs its password: " + e.getMessage());

@@ -6,7 +6,7 @@ import io.quorate.config.NodeConfig;
 import io.quorate.config.PartSettings;
 import io.quorate.host.Dialer.Protocol;
 import io.quorate.host.LinkHandler;
-import io.quorate.membership.Endpoint;
+import io.quorate.membership.Quorums;
 import io.quorate.net.Handshakes;
 import io.quorate.net.LinkOptions;
 import io.quorate.net.NetDialer;
@@ -14,14 +14,13 @@ import io.quorate.net.NetLoop;
 import io.quorate.replica.Recovered;
 import io.quorate.replica.ReplicaEvent;
 import io.quorate.replica.ReplicaStatus;
+import io.quorate.security.PeerCertificates;
 import io.quorate.security.Security;
 import io.quorate.storage.FileStore;
 import io.quorate.zab.Replica;
-import java.util.Collection;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The parts that live on the replica thread, wired to each other. Made and used on that thread. */
 final class Assembly {
@@ -33,6 +32,7 @@ final class Assembly {
     private final Chronicle chronicle;
     private final SessionRecorder sessions;
     private final Listeners listeners;
+    private final PeerCertificates peers;
     private boolean begun;
 
     Assembly(
@@ -50,7 +50,8 @@ final class Assembly {
         sessions = new SessionRecorder(store.sessions(), loop, hooks.clients());
         PartSettings parts = new PartSettings(config, NetLoop.memory());
         ClientSettings clientSettings = parts.clients();
-        Handshakes handshakes = new Handshakes(security, this::memberHosts, clientSettings.maxConnectionsPerAddress());
+        peers = security.peers();
+        Handshakes handshakes = new Handshakes(security, peers::hosts, clientSettings.maxConnectionsPerAddress());
         Function<Protocol, LinkOptions> dialling = protocol -> new LinkOptions(
                 handshakes.dial(protocol), true, config.sockets().peerKeepAlive());
         replica = new Replica(
@@ -102,19 +103,14 @@ final class Assembly {
         return replica.status().state() == ReplicaStatus.State.LEADING;
     }
 
-    private Collection<String> memberHosts() {
-        ReplicaStatus status = replica.status();
-        return Stream.concat(Stream.of(status.active()), Stream.ofNullable(status.pending()))
-                .flatMap(members -> members.members().values().stream())
-                .flatMap(member -> member.quorum().stream())
-                .map(Endpoint::host)
-                .toList();
-    }
-
     private void report(ReplicaEvent event) {
         chronicle.accept(event);
         sessions.heard(event);
-        loop.atTurnEnd(() -> listeners.follow(replica.status()));
+        loop.atTurnEnd(() -> {
+            ReplicaStatus status = replica.status();
+            peers.follow(new Quorums(status.active(), status.pending()));
+            listeners.follow(status);
+        });
     }
 
     NodeState state() {

@@ -51,6 +51,6 @@ class NamesTest {
         "0:0:0:0:0:0:0:1, ::1, true"
     })
     void certificatesCoverHosts(String named, String host, boolean covered) {
-        assertThat(new CertificateNames(List.of(named)).cover(host)).isEqualTo(covered);
+        assertThat(new CertificateNames(List.of(named), true).cover(host)).isEqualTo(covered);
     }
 }

@@ -76,7 +76,11 @@ public final class Pki {
                 .config("ssl.quorum.trustStore.location", trustPem());
     }
 
-    private static CertificateBuilder draft(String name) {
+    X509Bundle sign(CertificateBuilder draft) throws Exception {
+        return draft.buildIssuedBy(authority);
+    }
+
+    static CertificateBuilder draft(String name) {
         return new CertificateBuilder()
                 .subject("CN=" + name)
                 .notBefore(Instant.now().minus(Duration.ofDays(1)))
