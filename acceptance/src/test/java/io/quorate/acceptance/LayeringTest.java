@@ -105,7 +105,8 @@ class LayeringTest {
             cli.completion: FRAME
             cli.local: FRAME cli.cluster
             cli.guards: cli.output cli.context cli.cluster
-            cli.setup: FRAME cli.cluster agent
+            cli.cert: FRAME cli.cluster
+            cli.setup: FRAME cli.cluster cli.cert agent
 
             cli.znode: FRAME
             cli.limit: FRAME cli.cluster cli.znode

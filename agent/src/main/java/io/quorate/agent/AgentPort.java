@@ -1,10 +1,11 @@
 package io.quorate.agent;
 
 import io.quorate.agent.api.NodeClient;
+import io.quorate.agent.api.TokenFile;
 import io.quorate.agent.http.HttpServer;
 import io.quorate.agent.http.PeerClient;
 import io.quorate.agent.http.Routes;
-import io.quorate.agent.http.Token;
+import io.quorate.agent.http.Tokens;
 import io.quorate.config.AgentConfig;
 import io.quorate.config.ConfigException.Kind;
 import io.quorate.config.NodeConfig;
@@ -27,7 +28,6 @@ import org.slf4j.LoggerFactory;
 /** The agent's HTTP ports. Their secrets are checked before the node starts, and they are bound after. */
 final class AgentPort implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AgentPort.class);
-    private static final int MIN_TOKEN_CHARS = 16;
 
     private final AgentConfig config;
     private final HttpServer.@Nullable Tls tls;
@@ -59,8 +59,10 @@ final class AgentPort implements AutoCloseable {
 
     private static void checkToken(Settings settings, Path file) {
         try {
-            if (Token.read(file).length() < MIN_TOKEN_CHARS) {
-                settings.warn("agent.tokenFile", "a token of under " + MIN_TOKEN_CHARS + " characters can be guessed");
+            if (TokenFile.read(file).strongest().secret().length() < TokenFile.MIN_SECRET_CHARS) {
+                settings.warn(
+                        "agent.tokenFile",
+                        "a token of under " + TokenFile.MIN_SECRET_CHARS + " characters can be guessed");
             }
         } catch (IOException e) {
             throw settings.error("agent.tokenFile", file + ": " + PropertiesFile.describe(e))
@@ -96,7 +98,7 @@ final class AgentPort implements AutoCloseable {
             return false;
         }
         if (http == null) {
-            http = new HttpServer(new Token(config.tokenFile()));
+            http = new HttpServer(new Tokens(config.tokenFile()));
         }
         try {
             Endpoint bound = new Endpoint(at.host(), http.listen(at, with, routes));

@@ -51,11 +51,11 @@ final class DataRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get(DataApi.IMAGE, Access.TOKEN, request -> image());
-        routes.get(DataApi.SNAPSHOTS, Access.TOKEN, request -> snapshots());
-        routes.get(DataApi.SNAPSHOT, Access.TOKEN, this::snapshot);
-        routes.get(DataApi.LOG, Access.TOKEN, this::log);
-        routes.get(DataApi.CHECK, Access.TOKEN, request -> Reply.json(check()));
+        routes.get(DataApi.IMAGE, Access.BACKUP, request -> image());
+        routes.get(DataApi.SNAPSHOTS, Access.BACKUP, request -> snapshots());
+        routes.get(DataApi.SNAPSHOT, Access.BACKUP, this::snapshot);
+        routes.get(DataApi.LOG, Access.BACKUP, this::log);
+        routes.get(DataApi.CHECK, Access.READ, request -> Reply.json(check()));
     }
 
     private Reply image() throws InterruptedException, ExecutionException {

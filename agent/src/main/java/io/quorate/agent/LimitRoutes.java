@@ -40,7 +40,7 @@ final class LimitRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get(LimitApi.LIST, Routes.Access.TOKEN, request -> Reply.json(list()));
+        routes.get(LimitApi.LIST, Routes.Access.READ, request -> Reply.json(list()));
         routes.post(LimitApi.SET, request -> {
             Limit limit = limit(request.body(SetOrder.class));
             return Reply.json(replace(limit.name(), limit));

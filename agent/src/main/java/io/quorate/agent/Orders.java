@@ -66,7 +66,7 @@ final class Orders {
     }
 
     void addTo(Routes routes) {
-        routes.get(Api.START_CHECK, Routes.Access.TOKEN, request -> Reply.json(checkStart()));
+        routes.get(Api.START_CHECK, Routes.Access.READ, request -> Reply.json(checkStart()));
         routes.post(Api.RESTART, request -> restart(request.body(RestartOrder.class)));
         routes.post(Api.TRANSFER, request -> Reply.json(transfer(request)));
         routes.post(Api.RECONFIGURE, request -> Reply.json(reconfigure(request)));

@@ -37,6 +37,9 @@ import org.slf4j.LoggerFactory;
 
 /** The TLS contexts that one family of keys describes. A reload affects new connections only. */
 public final class Tls implements AutoCloseable {
+    /** A certificate that names this host is a client's, and no peer port takes it. */
+    public static final String CLIENT_ONLY_HOST = "client.quorate.invalid";
+
     private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
 
     private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates) {}

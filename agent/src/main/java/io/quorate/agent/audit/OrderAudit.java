@@ -38,7 +38,7 @@ final class OrderAudit implements OrderListener {
     }
 
     @Override
-    public synchronized void turnedAway(InetAddress caller, String path, int status) {
+    public synchronized void turnedAway(@Nullable String tokenName, InetAddress caller, String path, int status) {
         long now = nanoTime.getAsLong();
         if (now - minuteEndsNanos >= 0) {
             minuteEndsNanos = now + TimeUnit.MINUTES.toNanos(1);
@@ -49,7 +49,7 @@ final class OrderAudit implements OrderListener {
             return;
         }
         strangers++;
-        ofStrangers.accept(line("anonymous", caller, path)
+        ofStrangers.accept(line(tokenName == null ? "anonymous" : "token:" + tokenName, caller, path)
                 .with("status", status)
                 .with("unrecorded", unrecorded == 0 ? null : unrecorded)
                 .end(Result.FAILURE));

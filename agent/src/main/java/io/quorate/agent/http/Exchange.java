@@ -13,6 +13,8 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
 import io.quorate.agent.api.Api;
+import io.quorate.agent.api.Role;
+import io.quorate.agent.api.TokenFile.Token;
 import io.quorate.agent.http.Routes.Access;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -35,7 +37,7 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     private final Channel channel;
     private final InetAddress caller;
     private final Routes routes;
-    private final Token token;
+    private final Tokens tokens;
     private final Callers callers;
     private final Executor anonymous;
     private final Executor credentialed;
@@ -46,14 +48,14 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
             Channel channel,
             InetAddress caller,
             Routes routes,
-            Token token,
+            Tokens tokens,
             Callers callers,
             Executor anonymous,
             Executor credentialed) {
         this.channel = channel;
         this.caller = caller;
         this.routes = routes;
-        this.token = token;
+        this.tokens = tokens;
         this.callers = callers;
         this.anonymous = anonymous;
         this.credentialed = credentialed;
@@ -110,24 +112,34 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     /** Only the right token keeps a request in the operators' pool. Checking it reads a file. */
     private void authorize(Routes.Entry entry, Request asked, @Nullable String authorization, boolean privateChannel) {
-        String tokenName;
+        Token token;
         try {
-            tokenName = token.check(authorization, privateChannel);
+            token = tokens.check(authorization, privateChannel);
         } catch (HttpFailure refusal) {
             if (authorization != null && refusal.status() == 401) {
                 callers.wrongToken(caller);
             }
             if (entry.isOrder()) {
-                routes.orders().turnedAway(caller, asked.path(), refusal.status());
+                routes.orders().turnedAway(null, caller, asked.path(), refusal.status());
             }
-            if (entry.access() == Access.TOKEN) {
+            if (entry.access() != Access.OPEN) {
                 throw refusal;
             }
             anonymous.execute(() -> answer(entry, asked));
             return;
         }
+        Role needed = entry.access().role;
+        if (needed != null && !token.role().includes(needed)) {
+            if (entry.isOrder()) {
+                routes.orders().turnedAway(token.name(), caller, asked.path(), 403);
+            }
+            throw new HttpFailure(
+                    403,
+                    "this needs a token with the role " + needed.word() + ", and the token " + token.name()
+                            + " has the role " + token.role().word());
+        }
         if (entry.isOrder()) {
-            obey(entry, asked, tokenName);
+            obey(entry, asked, token.name());
         } else {
             answer(entry, asked);
         }

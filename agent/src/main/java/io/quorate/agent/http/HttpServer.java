@@ -53,14 +53,14 @@ public final class HttpServer implements AutoCloseable {
     private final Callers callers = new Callers(System::nanoTime, (int) Math.min(
             Descriptors.ofThisProcess().agent(),
             Math.max(MIN_CONNECTIONS, NetLoop.memory().agentBytes() / MAX_BODY_BYTES)));
-    private final Token token;
+    private final Tokens tokens;
 
     // Two pools, so that anonymous callers cannot make an operator wait.
     private final ExecutorService anonymous = pool("agent-open", 4);
     private final ExecutorService credentialed = pool("agent-token", 8);
 
-    public HttpServer(Token token) {
-        this.token = token;
+    public HttpServer(Tokens tokens) {
+        this.tokens = tokens;
     }
 
     private static ExecutorService pool(String name, int threads) {
@@ -113,7 +113,7 @@ public final class HttpServer implements AutoCloseable {
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig().setMaxHeaderSize(MAX_HEADER_BYTES)),
                         new HttpObjectAggregator(MAX_BODY_BYTES, true),
-                        new Exchange(channel, caller, routes, token, callers, anonymous, credentialed));
+                        new Exchange(channel, caller, routes, tokens, callers, anonymous, credentialed));
     }
 
     @Override

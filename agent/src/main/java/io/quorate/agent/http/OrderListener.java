@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 public interface OrderListener {
     OrderListener NONE = new OrderListener() {};
 
-    /** The caller did not show a token that the node takes. */
-    default void turnedAway(InetAddress caller, String path, int status) {}
+    /** The caller did not show a token that the node takes, or showed the named one, whose role is too low. */
+    default void turnedAway(@Nullable String tokenName, InetAddress caller, String path, int status) {}
 
     /** The order is about to be carried out, which may be the last thing that this node does. */
     default void begun(String tokenName, InetAddress caller, String path) {}

@@ -1,15 +1,24 @@
 package io.quorate.agent.http;
 
+import io.quorate.agent.api.Role;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The table of routes. Paths match exactly; a last part of {@code *} matches any. */
 public final class Routes {
-    /** Who may call a route. Whatever reveals a znode, a session or a secret needs the token. */
+    /** Who may call a route: anyone, or the holder of a token with at least this {@link Role}. */
     public enum Access {
-        OPEN,
-        TOKEN
+        OPEN(null),
+        READ(Role.READ),
+        BACKUP(Role.BACKUP),
+        ADMIN(Role.ADMIN);
+
+        final @Nullable Role role;
+
+        Access(@Nullable Role role) {
+            this.role = role;
+        }
     }
 
     /** Runs on a pool thread, and may block for a bounded time. */
@@ -38,14 +47,14 @@ public final class Routes {
         add(gets, path, new Entry(access, false, route));
     }
 
-    /** A route that changes something, and so always needs the token and is recorded. */
+    /** A route that changes something, and so always needs an admin's token and is recorded. */
     public void post(String path, Route route) {
-        add(posts, path, new Entry(Access.TOKEN, true, route));
+        add(posts, path, new Entry(Access.ADMIN, true, route));
     }
 
     /** The same, where Apache's AdminServer has the change as a GET. */
     public void getThatChanges(String path, Route route) {
-        add(gets, path, new Entry(Access.TOKEN, true, route));
+        add(gets, path, new Entry(Access.ADMIN, true, route));
     }
 
     OrderListener orders() {

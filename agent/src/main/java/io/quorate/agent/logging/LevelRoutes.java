@@ -34,7 +34,7 @@ public final class LevelRoutes {
     private final Map<Logger, Change> changes = new HashMap<>();
 
     public void addTo(Routes routes) {
-        routes.get(LogApi.LEVELS, Routes.Access.TOKEN, request -> Reply.json(levels()));
+        routes.get(LogApi.LEVELS, Routes.Access.READ, request -> Reply.json(levels()));
         routes.post(LogApi.LEVELS, request -> Reply.json(obey(request.body(LogApi.Order.class))));
     }
 

@@ -59,8 +59,8 @@ public final class AdminCommands {
                 guarded(
                         "connection_stat_reset crst",
                         state -> done(monitor.fromClients(Listings::resetConnectionStats))),
-                new Entry(List.of("environment", "env", "envi"), Access.TOKEN, false, state -> Listings.environment()),
-                new Entry(List.of("system_properties", "sysp"), Access.TOKEN, false, state -> fields.properties()),
+                new Entry(List.of("environment", "env", "envi"), Access.ADMIN, false, state -> Listings.environment()),
+                new Entry(List.of("system_properties", "sysp"), Access.ADMIN, false, state -> fields.properties()),
                 guarded("initial_configuration icfg", state -> fields.initialConfiguration()));
     }
 
@@ -69,7 +69,7 @@ public final class AdminCommands {
     }
 
     private static Entry guarded(String names, Fields fields) {
-        return new Entry(List.of(names.split(" ")), Access.TOKEN, true, fields);
+        return new Entry(List.of(names.split(" ")), Access.READ, true, fields);
     }
 
     private static Map<String, Object> done(boolean unused) {

@@ -23,7 +23,7 @@ public final class StatusRoutes {
     public void addTo(Routes routes) {
         routes.get(Api.NODE, Access.OPEN, request -> Reply.json(monitor.view()));
         routes.get(Api.HEALTH, Access.OPEN, request -> health(monitor.view()));
-        routes.get(Api.CONFIG, Access.TOKEN, request -> Reply.json(config(monitor.config())));
+        routes.get(Api.CONFIG, Access.READ, request -> Reply.json(config(monitor.config())));
     }
 
     private static Reply health(NodeView view) {

@@ -11,7 +11,7 @@ import io.quorate.agent.http.HttpServer;
 import io.quorate.agent.http.PeerClient;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Routes;
-import io.quorate.agent.http.Token;
+import io.quorate.agent.http.Tokens;
 import io.quorate.agent.monitor.Monitor;
 import io.quorate.config.NodeConfig;
 import io.quorate.membership.Endpoint;
@@ -154,7 +154,7 @@ public final class LastWords {
             asked.countDown();
             return Reply.json(words);
         });
-        try (HttpServer http = new HttpServer(new Token(null))) {
+        try (HttpServer http = new HttpServer(new Tokens(null))) {
             http.listen(address, null, routes);
             awaitAskers(asked);
         }

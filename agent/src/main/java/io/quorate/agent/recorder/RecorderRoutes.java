@@ -34,7 +34,7 @@ public final class RecorderRoutes {
                 Recording.PATH,
                 Access.OPEN,
                 request -> Reply.json(recorder.recording(Math.max(0, request.number("back", Long.MAX_VALUE / 2)))));
-        routes.get(ClientGroup.PATH, Access.TOKEN, request -> Reply.json(clients()));
+        routes.get(ClientGroup.PATH, Access.READ, request -> Reply.json(clients()));
         routes.post(DiskTest.PATH, request -> Reply.json(testDisk()));
     }
 

@@ -51,10 +51,10 @@ public final class LoadRoutes {
 
     public void addTo(Routes routes) {
         var unused = onTap(tap -> tap.listen(Interest.SAMPLE, sampler));
-        routes.get(HotApi.PATH, Access.TOKEN, request -> Reply.json(hot(request)));
-        routes.get(TraceApi.PATH, Access.TOKEN, this::trace);
-        routes.get(LargeZnodes.PATH, Access.TOKEN, request -> Reply.json(largeZnodes()));
-        routes.get(LoadReport.PATH, Access.TOKEN, request -> {
+        routes.get(HotApi.PATH, Access.READ, request -> Reply.json(hot(request)));
+        routes.get(TraceApi.PATH, Access.READ, this::trace);
+        routes.get(LargeZnodes.PATH, Access.READ, request -> Reply.json(largeZnodes()));
+        routes.get(LoadReport.PATH, Access.READ, request -> {
             long back = request.number("back", Long.MAX_VALUE);
             return Reply.json(Asking.answer(server.askClients(clients -> sampler.report(back))));
         });

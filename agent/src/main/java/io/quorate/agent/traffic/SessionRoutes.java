@@ -40,8 +40,8 @@ public final class SessionRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.get(SessionApi.LIST, Access.TOKEN, this::list);
-        routes.get(SessionApi.OWNER, Access.TOKEN, request -> Reply.json(owner(request)));
+        routes.get(SessionApi.LIST, Access.READ, this::list);
+        routes.get(SessionApi.OWNER, Access.READ, request -> Reply.json(owner(request)));
         routes.post(SessionApi.CLOSE, request -> {
             SessionApi.Closed outcome = close(request.body(SessionApi.CloseOrder.class));
             request.markUndoneIf(

@@ -10,7 +10,7 @@ import io.quorate.agent.http.HttpFailure;
 import io.quorate.agent.http.HttpServer;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Routes;
-import io.quorate.agent.http.Token;
+import io.quorate.agent.http.Tokens;
 import io.quorate.config.AuditConfig;
 import io.quorate.membership.Endpoint;
 import java.net.InetAddress;
@@ -45,7 +45,7 @@ class AuditLogTest {
             request.markUndoneIf(heir == 3);
             return Reply.json("done");
         });
-        try (HttpServer server = new HttpServer(new Token(Files.writeString(folder.resolve("token"), TOKEN)))) {
+        try (HttpServer server = new HttpServer(new Tokens(Files.writeString(folder.resolve("token"), TOKEN)))) {
             int port = server.listen(new Endpoint("127.0.0.1", 0), null, routes);
             for (int heir : List.of(2, 3, 409, 400)) {
                 post(port, TOKEN, "{\"heir\": " + heir + ", \"password\": \"hunter2\"}");
@@ -73,11 +73,11 @@ class AuditLogTest {
         AtomicLong nanos = new AtomicLong();
         OrderAudit orders = new OrderAudit(lines::add, lines::add, nanos::get);
         for (int i = 0; i < 500; i++) {
-            orders.turnedAway(CALLER, "/v1/restart", 401);
+            orders.turnedAway(null, CALLER, "/v1/restart", 401);
         }
         assertThat(lines).hasSize(OrderAudit.STRANGERS_PER_MINUTE);
         nanos.set(MINUTES.toNanos(1));
-        orders.turnedAway(CALLER, "/v1/restart", 401);
+        orders.turnedAway(null, CALLER, "/v1/restart", 401);
         assertThat(lines).last().asString().contains("\tunrecorded=400\t");
     }
 

@@ -38,11 +38,11 @@ class HttpServerTest {
     void listen(@TempDir Path folder) throws IOException {
         tokenFile = Files.writeString(folder.resolve("token"), "\ufeffopen-sesame\r\n");
         routes.get("/open", Access.OPEN, request -> Reply.json("welcome"));
-        routes.get("/secret", Access.TOKEN, request -> Reply.json("treasure"));
+        routes.get("/secret", Access.READ, request -> Reply.json("treasure"));
         routes.post(
                 "/order",
                 request -> Reply.json(request.body(TransferOrder.class).heir() + orders.incrementAndGet()));
-        server = new HttpServer(new Token(tokenFile));
+        server = new HttpServer(new Tokens(tokenFile));
         port = server.listen(new Endpoint("127.0.0.1", 0), null, routes);
     }
 
@@ -75,9 +75,9 @@ class HttpServerTest {
 
     @Test
     void theRightTokenIsRefusedInTheClearAndWithNoneConfigured() {
-        assertThatThrownBy(() -> new Token(tokenFile).check("Bearer open-sesame", false))
+        assertThatThrownBy(() -> new Tokens(tokenFile).check("Bearer open-sesame", false))
                 .hasMessageContaining("only taken over TLS or loopback");
-        assertThatThrownBy(() -> new Token(null).check("Bearer open-sesame", true))
+        assertThatThrownBy(() -> new Tokens(null).check("Bearer open-sesame", true))
                 .hasMessageContaining("agent.tokenFile");
     }
 

@@ -66,10 +66,7 @@ public final class AgentClient {
             throw CliException.usage(name + " listens only on the loopback of " + nodeHost)
                     .advise("Run the command there, or set admin.serverAddress and agent.tls.* in its zoo.cfg.");
         }
-        String token = target.secret(Setting.TOKEN_FILE);
-        if (token != null && !token.matches("[ -~]+")) {
-            throw CliException.usage("--token-file: a token is made of printable ASCII characters");
-        }
+        String token = target.token();
         CliException missing = token != null
                 ? null
                 : CliException.usage(name + " needs the token")
@@ -164,7 +161,7 @@ public final class AgentClient {
         if (reply.status() == HTTP_UNAUTHORIZED) {
             requireToken();
             throw CliException.usage(name + " rejected the token")
-                    .advise("--token-file must hold the same token as the node's agent.tokenFile.");
+                    .advise("--token-file must hold a token that is in the node's agent.tokenFile.");
         }
         if (reply.status() == HTTP_FORBIDDEN && withoutToken instanceof UnsafeChannelException) {
             // The agent's own advice is for any caller, and this one knows what it lacks.

@@ -1,5 +1,6 @@
 package io.quorate.cli.context;
 
+import io.quorate.agent.api.TokenFile;
 import io.quorate.cli.output.CliException;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.MembershipException;
@@ -99,6 +100,16 @@ public record Target(@Nullable String context, Map<Setting, String> settings) {
             throw CliException.usage("--" + setting.key() + ": " + name + " is not a file that can be read");
         }
         return file;
+    }
+
+    /** The secret to show to agents. */
+    public @Nullable String token() {
+        Path file = file(Setting.TOKEN_FILE);
+        try {
+            return file == null ? null : TokenFile.read(file).strongest().secret();
+        } catch (IOException e) {
+            throw CliException.usage("--token-file: " + file + ": " + e.getMessage());
+        }
     }
 
     /** What the file of a setting holds, without a byte-order mark or surrounding space. */

@@ -3,6 +3,8 @@ package io.quorate.cli.setup;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.quorate.cli.cert.Authority;
+import io.quorate.cli.cert.AuthorityFolder;
 import io.quorate.cli.context.PrivateFiles;
 import io.quorate.cli.output.CliException;
 import io.quorate.config.MyId;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
  * overwritten, and a node's folder appears whole or not at all.
  */
 final class NodeFolders {
-    static final String CA_SECRET = "ca-key.pem";
+    static final String CA_SECRET = AuthorityFolder.KEY;
 
     private static final String NODE_PREFIX = "node-";
 

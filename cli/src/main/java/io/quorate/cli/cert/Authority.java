@@ -1,6 +1,8 @@
-package io.quorate.cli.setup;
+package io.quorate.cli.cert;
 
 import io.netty.util.NetUtil;
+import io.quorate.cli.output.CliException;
+import io.quorate.security.Tls;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -14,6 +16,8 @@ import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -38,9 +42,9 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /** A cluster's own certificate authority. */
-final class Authority {
+public final class Authority {
     /** Long, because a certificate that expires unnoticed takes the whole cluster down. */
-    private static final Duration VALIDITY = Duration.ofDays(3650);
+    public static final Duration VALIDITY = Duration.ofDays(3650);
 
     private static final Duration CLOCK_SKEW = Duration.ofDays(1);
 
@@ -52,17 +56,18 @@ final class Authority {
         this.certificate = certificate;
     }
 
-    static Authority create(String cluster) throws IOException, GeneralSecurityException {
+    /** Its name is unique, because a handshake tells only the names of the authorities that a port trusts. */
+    public static Authority create(String cluster) throws IOException, GeneralSecurityException {
         KeyPair keys = newKeys();
-        X500Name name = name("Quorate CA " + cluster);
-        X509v3CertificateBuilder draft = draft(name, name, keys)
+        X500Name name = name("Quorate CA " + HexFormat.of().toHexDigits(new SecureRandom().nextInt()) + " " + cluster);
+        X509v3CertificateBuilder draft = draft(name, name, keys, VALIDITY)
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
         return new Authority(keys.getPrivate(), sign(draft, keys.getPrivate()));
     }
 
     /** Reads what {@link #secretPem} wrote. */
-    static Authority parse(String pem) throws IOException {
+    public static Authority parse(String pem) throws IOException {
         try (PEMParser parser = new PEMParser(new StringReader(pem))) {
             if (parser.readObject() instanceof PrivateKeyInfo key
                     && parser.readObject() instanceof X509CertificateHolder certificate) {
@@ -72,23 +77,46 @@ final class Authority {
         }
     }
 
-    String certificatePem() throws IOException {
+    public String certificatePem() throws IOException {
         return pem(certificate);
     }
 
-    String secretPem() throws IOException {
+    public String secretPem() throws IOException {
         return pem(new JcaPKCS8Generator(key, null)) + certificatePem();
     }
 
-    /** A new key and its certificate, with which a node both accepts and dials. */
-    String issue(long id, String host) throws IOException, GeneralSecurityException {
-        KeyPair keys = newKeys();
-        GeneralName[] names = Stream.of(host, "localhost", "127.0.0.1")
+    /** A new key and its certificate, as PEM, with which a node both accepts and dials. */
+    public String issue(long id, String host) throws IOException, GeneralSecurityException {
+        return issue(id, List.of(host), VALIDITY);
+    }
+
+    /** The same, for a node that is known by several names or addresses. */
+    public String issue(long id, List<String> hosts, Duration validity) throws IOException, GeneralSecurityException {
+        List<String> names = Stream.concat(hosts.stream(), Stream.of("localhost", "127.0.0.1"))
                 .distinct()
+                .toList();
+        return issue("node-" + id, names, validity, KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth);
+    }
+
+    /**
+     * A new key and its certificate, as PEM, for the client whose identity is {@code CN=name}. It names a host that
+     * cannot exist, so that no peer port takes the common name for a member's host.
+     */
+    public String issueClient(String name, Duration validity) throws IOException, GeneralSecurityException {
+        if (!name.matches("[A-Za-z0-9][A-Za-z0-9._@-]{0,63}") || name.matches("(?i)node-[0-9]+")) {
+            throw CliException.usage("'" + name + "' cannot name a client")
+                    .advise("Use up to 64 letters, digits and . _ @ -. Names such as node-1 are the members'.");
+        }
+        return issue(name, List.of(Tls.CLIENT_ONLY_HOST), validity, KeyPurposeId.id_kp_clientAuth);
+    }
+
+    private String issue(String commonName, List<String> hosts, Duration validity, KeyPurposeId... purposes)
+            throws IOException, GeneralSecurityException {
+        KeyPair keys = newKeys();
+        GeneralName[] names = hosts.stream()
                 .map(name -> new GeneralName(isAddress(name) ? GeneralName.iPAddress : GeneralName.dNSName, name))
                 .toArray(GeneralName[]::new);
-        KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
-        X509v3CertificateBuilder draft = draft(certificate.getSubject(), name("node-" + id), keys)
+        X509v3CertificateBuilder draft = draft(certificate.getSubject(), name(commonName), keys, validity)
                 .addExtension(
                         Extension.authorityKeyIdentifier,
                         false,
@@ -114,14 +142,14 @@ final class Authority {
         return new X500NameBuilder().addRDN(BCStyle.CN, fitted).build();
     }
 
-    private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, KeyPair keys)
+    private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, KeyPair keys, Duration validity)
             throws IOException, GeneralSecurityException {
         Instant now = Instant.now();
         return new JcaX509v3CertificateBuilder(
                         issuer,
                         new BigInteger(127, new SecureRandom()),
                         Date.from(now.minus(CLOCK_SKEW)),
-                        Date.from(now.plus(VALIDITY)),
+                        Date.from(now.plus(validity)),
                         subject,
                         keys.getPublic())
                 .addExtension(
