@@ -12,6 +12,7 @@
   <description>Commands, shell, planners, doctor, inspectors, playbooks and the release archive</description>
 
   <properties>
+    <fabric8.version>7.9.0</fabric8.version>
     <release.format>tar.gz</release.format>
     <release.name>quorate-${project.version}</release.name>
     <repository.root>${project.basedir}/..</repository.root>
@@ -94,7 +95,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
-      <scope>test</scope>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.jr</groupId>
@@ -149,6 +150,66 @@
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper-jute</artifactId>
       <version>3.9.6</version>
+    </dependency>
+    <!-- Of the models of Kubernetes, only those that `quorate kube` reads and writes. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-admissionregistration</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-apiextensions</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-autoscaling</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-batch</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-certificates</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-coordination</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-discovery</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-events</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-extensions</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-flowcontrol</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-gatewayapi</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-metrics</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-networking</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-node</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-rbac</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-resource</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-scheduling</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-storageclass</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+      <version>${fabric8.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-apps</artifactId>
+      <version>${fabric8.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-policy</artifactId>
+      <version>${fabric8.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-httpclient-vertx</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

@@ -11,18 +11,29 @@ import org.jspecify.annotations.Nullable;
  * @param software the implementation and version, which no running process can change
  * @param hostProcess the pid and start time of the server that owns the client port, if that is on this host
  * @param mark what {@link Cluster#mark} has left in an Apache server's memory; {@link #UNMARKED} in a new process
+ * @param pod the uid of its Kubernetes pod, which is known even while the node is down
  */
 public record ProcessEvidence(
         @Nullable String startId,
         @Nullable String software,
         @Nullable String hostProcess,
-        @Nullable Long mark) {
+        @Nullable Long mark,
+        @Nullable String pod) {
     public static final ProcessEvidence NONE = new ProcessEvidence(null, null, null, null);
     public static final long UNMARKED = 0;
 
     /** What an operator can do about an Apache node for which {@link #provesRestarts} stays false. */
     public static final String WHAT_TO_ENABLE = "Give --admin-port, or add gtmk and stmk to the node's"
             + " 4lw.commands.whitelist, or run the command on the node's host as the node's user.";
+
+    public ProcessEvidence(
+            @Nullable String startId, @Nullable String software, @Nullable String hostProcess, @Nullable Long mark) {
+        this(startId, software, hostProcess, mark, null);
+    }
+
+    public ProcessEvidence inPod(String uid) {
+        return new ProcessEvidence(startId, software, hostProcess, mark, uid);
+    }
 
     /** What two sightings of one node prove. */
     public enum Comparison {
@@ -33,10 +44,14 @@ public record ProcessEvidence(
 
     /** Whether a successor that runs the very same software would be told from this process. */
     public boolean provesRestarts() {
-        return startId != null || hostProcess != null || marked();
+        return startId != null || hostProcess != null || marked() || pod != null;
     }
 
     public Comparison compare(ProcessEvidence later) {
+        // A container may start again inside a pod that has yet to be replaced.
+        if (pod != null && later.pod != null) {
+            return sameIf(pod.equals(later.pod));
+        }
         if (startId != null && later.startId != null) {
             return sameIf(startId.equals(later.startId));
         }
