@@ -127,6 +127,7 @@ class LayeringTest {
             cli.runner: FRAME cli.cluster cli.guards cli.operation cli.doctor.evidence
             cli.ops: FRAME cli.cluster cli.guards cli.operation cli.runner cli.backup cli.setup cli.znode.copy agent
             cli.member: FRAME cli.cluster cli.operation cli.runner cli.ops
+            cli.kube: FRAME cli.cluster cli.operation cli.runner cli.member
             cli.playbook: FRAME cli.cluster cli.znode cli.operation cli.runner
             cli.shell: FRAME cli.cluster cli.znode cli.completion cli.playbook
 

@@ -26,6 +26,7 @@ public final class Commands {
             new Entry("leader", "member.LeaderCommand"),
             new Entry("member", "member.MemberCommand"),
             new Entry("observer", "member.ObserverCommand"),
+            new Entry("kube", "kube.KubeCommand"),
             new Entry("limit", "limit.LimitCommand"),
 
             // Finding causes

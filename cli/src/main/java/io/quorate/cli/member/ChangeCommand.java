@@ -31,7 +31,7 @@ import java.util.Objects;
 import picocli.CommandLine.Option;
 
 /** What all commands that change the members share. Each only says which changes it wants, in order. */
-abstract class ChangeCommand implements Command.Changing {
+public abstract class ChangeCommand implements Command.Changing {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
@@ -58,13 +58,7 @@ abstract class ChangeCommand implements Command.Changing {
         Engine engine = new Engine(invocation, "member");
         Cluster cluster = engine.cluster();
         OperationState state = Reconfigurations.start(Engine.newId(), engine.view(), changes(engine.view()), timeout);
-        NodeReport leader = requireAuthority(cluster, engine.view());
-        Forecast forecast = engine.forecast(state);
-        Plan plan = describe(engine.plan(state, forecast), engine.view(), forecast.after());
-        if (!state.todo().isEmpty() && forecast.after().membership().voters().size() < 2) {
-            checkSingleVoter(cluster, leader, plan);
-        }
-        Result result = engine.carryOut(state, plan, Helpers.NONE);
+        Result result = engine.carryOut(state, plan(engine, state), Helpers.NONE);
         if (!(result instanceof Outcome outcome)) {
             return result;
         }
@@ -73,6 +67,18 @@ abstract class ChangeCommand implements Command.Changing {
             updateContext(invocation, connectString);
         }
         return new Changed(outcome, connectString);
+    }
+
+    /** The plan for these changes of members, once it is known that they can be made. */
+    public static Plan plan(Engine engine, OperationState state) throws IOException, InterruptedException {
+        Cluster cluster = engine.cluster();
+        NodeReport leader = requireAuthority(cluster, engine.view());
+        Forecast forecast = engine.forecast(state);
+        Plan plan = describe(engine.plan(state, forecast), engine.view(), forecast.after());
+        if (!state.todo().isEmpty() && forecast.after().membership().voters().size() < 2) {
+            checkSingleVoter(cluster, leader, plan);
+        }
+        return plan;
     }
 
     /** Returns the leader, once it is known that it can change the members, and takes this command's orders. */

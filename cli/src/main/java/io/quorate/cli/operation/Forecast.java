@@ -103,6 +103,8 @@ public record Forecast(List<Task> tasks, List<String> steps, List<Long> downtime
             case PREFLIGHT -> "check health, configs, disks, files and the ports between nodes";
             case BACKUP -> "take a backup";
             case COMPARE -> "compare the replicas";
+            case ADD_PODS -> "start the pods that are to join";
+            case REMOVE_PODS -> "delete the pods that are no longer members";
         };
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run has done and found so far.
  *
- * @param touched each node that was ordered to restart, as it was before
+ * @param touched each node that was ordered to restart, or whose pod is to be replaced, as it was before
  * @param canary the node that came back last
  * @param unchecked what could not be checked or proved, in words
  * @param changed whether anything may have been changed since the command was started

@@ -35,9 +35,12 @@ public final class Machine {
         if (seen.reply() instanceof Reply.Declined declined) {
             return fail(Restarts.unordered(state), declined.failure(), true, nowMillis);
         }
-        OperationState known = afterEffects(state, seen.reply());
+        OperationState known =
+                seen.reply() instanceof Reply.Deferred ? Restarts.unordered(state) : afterEffects(state, seen.reply());
         try {
-            return advance(known, seen, nowMillis);
+            return seen.reply() instanceof Reply.Deferred deferred
+                    ? Restarts.putOff(known, deferred.reason().exception(), nowMillis)
+                    : advance(known, seen, nowMillis);
         } catch (CliException failure) {
             return fail(known, Failure.of(failure), true, nowMillis);
         }
@@ -46,6 +49,7 @@ public final class Machine {
     /** Notes a change as soon as one may have been made, since exit codes 2 and 3 promise that there was none. */
     private static OperationState afterEffects(OperationState state, Reply reply) {
         boolean changes = state.attempt() instanceof Attempt.Ordered
+                || (reply instanceof Reply.Served && state.task().equals(new Task.Call(Task.Service.ADD_PODS)))
                 || (reply instanceof Reply.Reconfigured answer && Reconfigurations.mayHaveCommitted(answer.result()))
                 || (reply instanceof Reply.Transferred answer && !Transfers.refused(answer.result()));
         return changes && !state.ledger().changed() ? state.with(state.ledger().withChange()) : state;

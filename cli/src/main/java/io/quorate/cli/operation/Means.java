@@ -9,5 +9,11 @@ public enum Means {
     /** The operator's {@code --rollback}. */
     ROLLBACK,
     /** A playbook's script, which may restart its node any number of times, or not at all. */
-    STEP
+    STEP,
+    /** Kubernetes is asked to take the node's pod away, and makes a new one. */
+    POD;
+
+    public boolean scripted() {
+        return this != AGENT && this != POD;
+    }
 }

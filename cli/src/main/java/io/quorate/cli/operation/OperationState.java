@@ -38,6 +38,11 @@ public record OperationState(
         return new OperationState(again, tasks, 0, null, kept);
     }
 
+    /** Says what ran as the node when the run was planned. If that is replaced meanwhile, it needs no restart. */
+    public OperationState replacing(NodeReport node) {
+        return with(ledger.withTouched(node.id(), new Ledger.Original(Goal.software(node), node.process(), null)));
+    }
+
     /** Adds to what the answer will say could not be checked. */
     public OperationState withUnchecked(List<String> unchecked) {
         return unchecked.isEmpty() ? this : with(ledger.withUnchecked(unchecked));

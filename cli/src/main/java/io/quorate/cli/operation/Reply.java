@@ -23,6 +23,9 @@ public sealed interface Reply {
     /** It certainly had no effect. */
     record Declined(Failure failure) implements Reply {}
 
+    /** It certainly had no effect, and may be allowed in a while. */
+    record Deferred(Failure reason) implements Reply {}
+
     /** The operator pressed Ctrl-C. */
     record Cancelled() implements Reply {}
 

@@ -29,12 +29,30 @@ final class Restarts {
         }
         CliException refusal = objection(state, task, view);
         if (refusal != null) {
-            return state.awaitGate(sinceMillis, nowMillis, refusal);
+            return awaitGate(state, task, sinceMillis, refusal, nowMillis);
         }
         Ledger.Original original =
                 new Ledger.Original(Goal.software(view.node(task.node())), ProcessEvidence.NONE, null);
         return state.at(new Attempt.Preparing(sinceMillis, locked != null, earlier, original, null, null))
                 .then(new Action.Check(task.node(), task.means()));
+    }
+
+    /** A drain may take a pod at any time, and that pod has as long to come back as one of the roll's own. */
+    private static Step awaitGate(
+            OperationState state, Task.Restart task, long sinceMillis, CliException refusal, long nowMillis) {
+        return task.means() == Means.POD
+                ? putOff(state, refusal, nowMillis)
+                : state.awaitGate(sinceMillis, nowMillis, refusal);
+    }
+
+    /** Withdraws a restart that has not been ordered, and begins it again with every check. */
+    static Step putOff(OperationState state, CliException refusal, long nowMillis) {
+        if (nowMillis - state.begunMillis() >= state.operation().timeoutMillis()) {
+            throw refusal;
+        }
+        Action release = release(state, false, nowMillis);
+        OperationState afresh = state.at(new Attempt.Starting(nowMillis));
+        return release == null ? afresh.await(Action.Wait.Cause.STOP, refusal.getMessage()) : afresh.then(release);
     }
 
     /** Whether the node has what this task is for, as it may after a run that was cut short. */
@@ -103,7 +121,7 @@ final class Restarts {
         }
         if (reply instanceof Reply.Marked marked) {
             NodeReport node = seen.view().find(task.node());
-            ProcessEvidence process = node != null && node.reachable() ? marked.process() : ProcessEvidence.NONE;
+            ProcessEvidence process = node != null && identifiable(node) ? marked.process() : ProcessEvidence.NONE;
             original = new Ledger.Original(original.software(), process, original.enforced());
             return record(state, task, with(at, nowMillis, original, at.script(), at.stop()), seen.view(), nowMillis);
         }
@@ -111,7 +129,7 @@ final class Restarts {
     }
 
     private static Action equip(Task.Restart task) {
-        return task.means() == Means.AGENT ? new Action.Mark(task.node()) : new Action.Spawn(task.node(), task.means());
+        return task.means().scripted() ? new Action.Spawn(task.node(), task.means()) : new Action.Mark(task.node());
     }
 
     private static Attempt.Preparing with(
@@ -131,7 +149,7 @@ final class Restarts {
         NodeReport node = view.find(task.node());
         boolean overlaps = earlier != null && nowMillis < earlier.dueMillis() && (node == null || !earlier.spent(node));
         long earlierDue = overlaps ? requireNonNull(earlier).dueMillis() : 0;
-        long scriptMillis = task.means() == Means.AGENT ? 0 : operation.timeoutMillis();
+        long scriptMillis = task.means().scripted() ? operation.timeoutMillis() : 0;
         Stop stop = new Stop(
                 operation.id() + "-" + task.node() + "-" + nowMillis,
                 task.node(),
@@ -156,7 +174,7 @@ final class Restarts {
             OperationState state, Task.Restart task, Attempt.Preparing at, ClusterView view, long nowMillis) {
         CliException refusal = objection(state, task, view);
         if (refusal != null) {
-            return state.awaitGate(at.sinceMillis(), nowMillis, refusal);
+            return awaitGate(state, task, at.sinceMillis(), refusal, nowMillis);
         }
         NodeReport node = view.node(task.node());
         ProcessEvidence before = at.original().process();
@@ -188,9 +206,13 @@ final class Restarts {
      */
     private static boolean outdated(ProcessEvidence recorded, NodeReport node) {
         if (recorded.equals(ProcessEvidence.NONE)) {
-            return node.reachable() && !node.process().equals(ProcessEvidence.NONE);
+            return identifiable(node) && !node.process().equals(ProcessEvidence.NONE);
         }
-        return !node.reachable() || recorded.compare(node.process()) == ProcessEvidence.Comparison.REPLACED;
+        return !identifiable(node) || recorded.compare(node.process()) == ProcessEvidence.Comparison.REPLACED;
+    }
+
+    private static boolean identifiable(NodeReport node) {
+        return node.reachable() || node.process().pod() != null;
     }
 
     /** The state as it was before an order that turned out never to have been given. */

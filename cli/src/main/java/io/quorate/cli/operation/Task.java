@@ -15,13 +15,15 @@ public sealed interface Task {
     /** Has a Quorate leader hand over, to the fittest follower if no successor is named. */
     record Transfer(@Nullable Long successor) implements Task {}
 
-    /** Work that changes no node, and that the command supplies. */
+    /** Work that changes no member, and that the command supplies. */
     record Call(Service service) implements Task {}
 
-    /** The safeguards around an upgrade or a migration. */
+    /** The safeguards around an upgrade or a migration, and the pods around a change of members. */
     enum Service {
         PREFLIGHT,
         BACKUP,
-        COMPARE
+        COMPARE,
+        ADD_PODS,
+        REMOVE_PODS
     }
 }

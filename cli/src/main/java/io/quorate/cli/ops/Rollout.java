@@ -94,6 +94,7 @@ final class Rollout implements Helpers {
                         Safeguards.backUp(invocation, cluster, folder, options.backup, invocation.console()::remark),
                         List.of());
             case COMPARE -> new Reply.Served(Safeguards.compare(invocation), List.of());
+            case ADD_PODS, REMOVE_PODS -> throw new IllegalStateException("a rollout has no " + service);
         };
     }
 }

@@ -46,6 +46,7 @@ public final class Engine {
 
     private final Invocation invocation;
     private final Cluster cluster;
+    private final Platform platform;
     private final OperationLog.Request request;
     private ClusterView view;
     private OperationLog.@Nullable Unfinished resumed;
@@ -56,10 +57,15 @@ public final class Engine {
      * @param command the words that make two runs the same command, such as "migrate quorate"
      */
     public Engine(Invocation invocation, String command) throws IOException, InterruptedException {
+        this(invocation, command, Platform.HOSTS);
+    }
+
+    public Engine(Invocation invocation, String command, Platform platform) throws IOException, InterruptedException {
         this.invocation = invocation;
+        this.platform = platform;
         this.cluster = Cluster.of(invocation).trackProcesses();
         this.request = new OperationLog.Request(cluster.target().connectString(), command);
-        this.view = cluster.observeMembers();
+        this.view = platform.look(cluster::observeMembers);
     }
 
     public static String newId() {
@@ -103,7 +109,7 @@ public final class Engine {
                 if (refusal.exitCode() != ExitCode.REFUSED || !(cluster.waitLongerFor(view) || deadline.pause())) {
                     throw refusal;
                 }
-                view = cluster.observeMembers();
+                view = platform.look(cluster::observeMembers);
             }
         }
     }
@@ -118,14 +124,19 @@ public final class Engine {
         List<Long> unprovable = new ArrayList<>();
         StopChecks checks = new StopChecks(cluster);
         List<Long> nodes = forecast.restarts();
-        for (Task task : forecast.tasks()) {
-            if (task instanceof Task.Restart restart && restart.means() == Means.AGENT) {
+        List<Task.Restart> restarts = forecast.tasks().stream()
+                .filter(Task.Restart.class::isInstance)
+                .map(Task.Restart.class::cast)
+                .toList();
+        for (Task.Restart restart : restarts) {
+            if (restart.means() == Means.AGENT) {
                 requireAgent(view.node(restart.node()));
             }
         }
         List<StopCheck.Finding> findings = nodes.isEmpty() ? List.of() : checks.inspect(view, nodes);
-        for (long id : nodes) {
-            Reply.Checked checked = checks.judge(view, List.of(id), findings);
+        for (Task.Restart restart : restarts) {
+            long id = restart.node();
+            Reply.Checked checked = checks.judge(view, List.of(id), StopChecks.relevant(findings, id, restart.means()));
             if (checked.objection() != null) {
                 throw Gate.Verdict.refusal(
                                 List.of(id),
@@ -136,6 +147,7 @@ public final class Engine {
             unchecked.addAll(checked.unchecked());
             if (state.operation().goal() == null
                     && view.node(id).serving()
+                    && restart.means() != Means.POD
                     && !cluster.canProveRestart(view.node(id))) {
                 unprovable.add(id);
             }
@@ -170,7 +182,7 @@ public final class Engine {
         try (Journal journal = resumed == null
                         ? Journal.create(journals(), Journal.newId(name), StateJson.write(request))
                         : Journal.open(resumed.folder());
-                LiveWorld world = new LiveWorld(invocation, cluster, view, helpers, journal);
+                LiveWorld world = new LiveWorld(invocation, cluster, platform, view, helpers, journal);
                 LockZnodes znodes = new LockZnodes(cluster, world::latest)) {
             Step last = new Runner(state, view, world, SharedLock.lock(invocation, znodes, name)).run();
             if (last.action() instanceof Action.Done done) {

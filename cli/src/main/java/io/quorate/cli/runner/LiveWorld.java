@@ -34,6 +34,7 @@ final class LiveWorld implements World, AutoCloseable {
 
     private final Invocation invocation;
     private final Cluster cluster;
+    private final Platform platform;
     private final Helpers helpers;
     private final Journal journal;
     private ClusterView latest;
@@ -42,9 +43,16 @@ final class LiveWorld implements World, AutoCloseable {
     private boolean announced;
     private boolean failing;
 
-    LiveWorld(Invocation invocation, Cluster cluster, ClusterView view, Helpers helpers, Journal journal) {
+    LiveWorld(
+            Invocation invocation,
+            Cluster cluster,
+            Platform platform,
+            ClusterView view,
+            Helpers helpers,
+            Journal journal) {
         this.invocation = invocation;
         this.cluster = cluster;
+        this.platform = platform;
         this.latest = view;
         this.helpers = helpers;
         this.journal = journal;
@@ -62,7 +70,7 @@ final class LiveWorld implements World, AutoCloseable {
     @Override
     public ClusterView look() throws InterruptedException {
         invocation.cancellation().check();
-        latest = cluster.observe();
+        latest = platform.look(cluster::observe);
         return latest;
     }
 
@@ -121,7 +129,10 @@ final class LiveWorld implements World, AutoCloseable {
         Action.Order order = (Action.Order) action;
         NodeReport node = view.node(order.node());
         say("restarting node " + node.id() + " (" + Text.word(node.state()) + ")");
-        if (order.means() != Means.AGENT) {
+        if (order.means() == Means.POD) {
+            return platform.replace(node, false);
+        }
+        if (order.means().scripted()) {
             requireNonNull(script).release();
             return Reply.NONE;
         }
@@ -137,15 +148,17 @@ final class LiveWorld implements World, AutoCloseable {
 
     private Reply examine(Action action, ClusterView view) throws IOException, InterruptedException {
         if (action instanceof Action.Check check) {
-            StopChecks checks = new StopChecks(cluster);
-            return check.means() == Means.ROLLBACK
-                    ? checks.checkRollback(view, check.node())
-                    : checks.check(view, List.of(check.node()));
+            Reply rehearsed = check.means() == Means.POD ? platform.replace(view.node(check.node()), true) : Reply.NONE;
+            return rehearsed instanceof Reply.Deferred || rehearsed instanceof Reply.Declined
+                    ? rehearsed
+                    : new StopChecks(cluster).check(view, check.node(), check.means());
         }
         if (action instanceof Action.Mark mark) {
             NodeReport node = view.find(mark.node());
-            return new Reply.Marked(
-                    node == null ? ProcessEvidence.NONE : cluster.mark(node).process());
+            if (node == null) {
+                return new Reply.Marked(ProcessEvidence.NONE);
+            }
+            return new Reply.Marked((node.process().pod() == null ? cluster.mark(node) : node).process());
         }
         if (action instanceof Action.Inspect inspect) {
             return inspect(inspect, view);

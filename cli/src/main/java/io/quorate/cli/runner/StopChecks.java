@@ -7,6 +7,7 @@ import io.quorate.cli.cluster.StopCheck;
 import io.quorate.cli.operation.Failure;
 import io.quorate.cli.operation.Gate;
 import io.quorate.cli.operation.LocalProcess;
+import io.quorate.cli.operation.Means;
 import io.quorate.cli.operation.Reply;
 import io.quorate.cli.operation.Stop;
 import io.quorate.cli.output.CliException;
@@ -30,12 +31,16 @@ public final class StopChecks {
         return judge(view, ids, inspect(view, ids));
     }
 
-    /** A rollback replaces what is wrong on its own node, so only the others' files can speak against it. */
-    Reply.Checked checkRollback(ClusterView view, long id) throws InterruptedException {
-        List<StopCheck.Finding> others = inspect(view, List.of(id)).stream()
-                .filter(finding -> finding.node() != id)
+    Reply.Checked check(ClusterView view, long id, Means means) throws InterruptedException {
+        return judge(view, List.of(id), relevant(inspect(view, List.of(id)), id, means));
+    }
+
+    /** A rollback replaces what is wrong on its own node, and a new pod does not start from the old one's config. */
+    static List<StopCheck.Finding> relevant(List<StopCheck.Finding> findings, long id, Means means) {
+        return findings.stream()
+                .filter(finding -> means != Means.ROLLBACK || finding.node() != id)
+                .filter(finding -> means != Means.POD || finding.subject() != StopCheck.Subject.CONFIG)
                 .toList();
-        return judge(view, List.of(id), others);
     }
 
     /** Reads the configs and files that matter if any of these nodes stops. */
