@@ -88,6 +88,7 @@ public final class Agent implements AutoCloseable {
         routes.get(Api.METRICS, Access.OPEN, metrics);
         metricsOnly.get(Api.METRICS, Access.OPEN, metrics);
         new StatusRoutes(monitor).addTo(routes);
+        new ConfigValuesRoute(monitor).addTo(routes);
         DataRoutes data = new DataRoutes(server);
         data.addTo(routes);
         new AdminCommands(monitor).addTo(routes);

@@ -40,8 +40,11 @@ public record AgentConfig(
     }
 
     static AgentConfig read(Settings settings) {
-        boolean on = settings.get("agent.port") != null
-                || !settings.get("admin.enableServer", "").equalsIgnoreCase("false");
+        boolean adminOn = !"false".equalsIgnoreCase(settings.get("admin.enableServer"));
+        boolean on = settings.uses("admin.enableServer", adminOn) || settings.get("agent.port") != null;
+        if (!on && settings.get("agent.tokenFile") != null) {
+            settings.warn("agent.tokenFile", "there is no agent, since admin.enableServer is false. Set agent.port");
+        }
         int port = Ports.number(settings, "agent.port", Ports.number(settings, "admin.serverPort", 8080));
         Path certFile = settings.path("agent.tls.certFile");
         Path keyFile = settings.path("agent.tls.keyFile");
@@ -84,7 +87,7 @@ public record AgentConfig(
         if (settings.flag("readonlymode.enabled", false)) {
             allowed.add("isro");
         }
-        for (String listed : settings.get(key, "").split(",", -1)) {
+        for (String listed : settings.get(key, "srvr").split(",", -1)) {
             String word = listed.strip();
             if (word.equals("*")) {
                 allowed.addAll(WORDS);

@@ -76,6 +76,8 @@ public final class ConfigLoader {
         new PartSettings(config).check();
         LogConfig.read(settings);
         AuditConfig.read(config);
+        settings.uses("dataLogDir", dataLogDir);
+        Slips.check(settings);
         return config;
     }
 

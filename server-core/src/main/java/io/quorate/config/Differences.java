@@ -29,7 +29,7 @@ public final class Differences {
     /** The same for the settings that a running node tells. */
     public static List<String> lostBy(String node, Map<String, String> told) {
         Settings settings = new Settings(Path.of(node));
-        told.forEach((name, value) -> settings.put(name, new Settings.Given(value, node)));
+        told.forEach((name, value) -> settings.put(name, new Settings.Given(value, node, Value.Source.FILE)));
         return lostBy(settings);
     }
 
@@ -71,17 +71,19 @@ public final class Differences {
         if (settings.integer("electionAlg", 3, 0, Integer.MAX_VALUE) != 3) {
             throw settings.error("electionAlg", "only 3 exists");
         }
-        warnIf(settings, "forceSync", "no", "ignored: a write is always synced before it is acknowledged");
-        warnIf(settings, "syncEnabled", "false", "ignored: observers always log what they apply");
+        warnIf(settings, "forceSync", "no", "yes", "ignored: a write is always synced before it is acknowledged");
+        warnIf(settings, "syncEnabled", "false", "true", "ignored: observers always log what they apply");
         warnIf(
                 settings,
                 "kerberos.canonicalizeHostNames",
                 "true",
+                "false",
                 "ignored: write the names that the principals have in the server lines");
-        warnIf(settings, "leaderServes", "no", "ignored: clients stay connected whichever node leads");
+        warnIf(settings, "leaderServes", "no", "yes", "ignored: clients stay connected whichever node leads");
         if (!settings.get("skipACL", "no").matches("yes|(?i)no|false")) {
             settings.warn("skipACL", "ignored: as on Apache, only the exact value yes turns ACLs off");
         }
+        settings.uses("skipACL", "yes".equals(settings.get("skipACL")) ? "yes" : "no");
         if (settings.get("requireClientAuthScheme") != null) {
             settings.warn(
                     "requireClientAuthScheme",
@@ -93,8 +95,9 @@ public final class Differences {
         }
     }
 
-    private static void warnIf(Settings settings, String key, String value, String remark) {
+    private static void warnIf(Settings settings, String key, String value, String instead, String remark) {
         if (value.equalsIgnoreCase(settings.get(key))) {
+            settings.uses(key, instead);
             settings.warn(key, remark);
         }
     }

@@ -33,6 +33,9 @@ public final class Keys {
 
     record Known(Place place, Kind kind) {}
 
+    /** No key, but the name under which the JVM options from Apache's scripts are shown. */
+    static final String JVM_OPTIONS = "jvm.options";
+
     private static final String STORE_AND_PROTOCOL_KEYS = """
             keyStore.location keyStore.password keyStore.passwordPath keyStore.type trustStore.location
             trustStore.password trustStore.passwordPath trustStore.type protocol enabledProtocols ciphersuites clientAuth
@@ -135,6 +138,11 @@ public final class Keys {
         return SECRET.matcher(name).find();
     }
 
+    /** Whether a value is kept from view. An unknown key may be a misspelt secret. */
+    public static boolean isMasked(String name) {
+        return isSecret(name) || (find(name) == null && !name.equals(JVM_OPTIONS));
+    }
+
     static @Nullable Known find(String name) {
         Known key = ALL.get(name);
         for (int dot = name.lastIndexOf('.'); key == null && dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
@@ -149,12 +157,23 @@ public final class Keys {
     }
 
     /** Whether Apache reads the key as a system property, and so starts whatever its value is. */
-    static boolean isApacheProperty(String name) {
+    public static boolean isApacheProperty(String name) {
         Known key = find(name);
-        return key != null && key.place() != Place.FILE && !name.startsWith("agent.") && !name.startsWith("quorate.");
+        return key != null && key.place() != Place.FILE && !isQuorates(name);
     }
 
-    static boolean isIgnored(String name) {
+    static boolean isFileOnly(String name) {
+        Known key = find(name);
+        return key != null && key.place() == Place.FILE;
+    }
+
+    /** Whether Apache does not have the key. */
+    public static boolean isQuorates(String name) {
+        return name.startsWith("agent.") || name.startsWith("quorate.");
+    }
+
+    /** Whether it tunes a part that Quorate does not have. */
+    public static boolean isIgnored(String name) {
         Known key = find(name);
         return key != null && key.kind() == Kind.IGNORED;
     }

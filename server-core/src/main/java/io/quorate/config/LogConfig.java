@@ -24,8 +24,8 @@ public record LogConfig(
 
     public static LogConfig read(Settings settings) {
         return new LogConfig(
-                oneOf(settings, "quorate.log.level", LEVELS),
-                "json".equals(oneOf(settings, "quorate.log.format", List.of("text", "json"))),
+                oneOf(settings, "quorate.log.level", "info", LEVELS),
+                "json".equals(oneOf(settings, "quorate.log.format", "text", List.of("text", "json"))),
                 file(settings, "quorate.log.file"),
                 settings.number("quorate.log.fileMegabytes", 100, 1, 1 << 20) << 20,
                 settings.integer("quorate.log.keptFiles", 10, 1, MAX_KEPT_FILES));
@@ -40,15 +40,16 @@ public record LogConfig(
         return file;
     }
 
-    private static @Nullable String oneOf(Settings settings, String key, List<String> choices) {
+    private static @Nullable String oneOf(Settings settings, String key, String usual, List<String> choices) {
         String value = settings.get(key);
         if (value == null) {
+            settings.uses(key, usual);
             return null;
         }
         String choice = value.toLowerCase(Locale.ROOT);
         if (!choices.contains(choice)) {
             throw settings.error(key, "'" + Settings.shown(value) + "' is not one of " + String.join(", ", choices));
         }
-        return choice;
+        return settings.uses(key, choice);
     }
 }

@@ -9,9 +9,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,16 +24,18 @@ import java.util.stream.Stream;
  * scripts, so bash reads them, with the same code as the launcher uses.
  *
  * @param properties its system properties
+ * @param scripted the options that Apache's scripts and variables give it
  * @param remarks what was left out, and what went wrong in the scripts
  */
-public record NodeEnvironment(Path zooCfg, Map<String, String> properties, List<String> remarks) {
+public record NodeEnvironment(
+        Path zooCfg, Map<String, String> properties, List<String> scripted, List<String> remarks) {
     private static final List<String> APACHE_FILES = List.of("zookeeper-env.sh", "java.env");
     private static final List<String> APACHE_VARIABLES = List.of(
             "ZOOCFGDIR", "JVMFLAGS", "SERVER_JVMFLAGS", "ZK_SERVER_HEAP", "ZOO_DATADIR_AUTOCREATE_DISABLE", "JMXPORT");
     private static final List<String> JVM_VARIABLES =
             List.of("QUORATE_JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
     private static final int LIMIT_SECONDS = 60;
-    private static final Pattern RECORD = Pattern.compile("\0([OR])([^\0]*)\0");
+    private static final Pattern RECORD = Pattern.compile("\0([OSR])([^\0]*)\0");
     private static final Pattern REFUSAL = Pattern.compile("(?m)^error: (.*)");
 
     /** The place and the last clause of a complaint by bash. What lies between may be a password. */
@@ -41,7 +45,7 @@ public record NodeEnvironment(Path zooCfg, Map<String, String> properties, List<
     public static NodeEnvironment read(Path zooCfg, Map<String, String> variables) {
         return usesApacheEnvironment(zooCfg, variables) || anySet(JVM_VARIABLES, variables)
                 ? parse(zooCfg, runScript(zooCfg, variables))
-                : new NodeEnvironment(zooCfg, Map.of(), List.of());
+                : new NodeEnvironment(zooCfg, Map.of(), List.of(), List.of());
     }
 
     /** What this JVM has. Apache's files are read here too, so that they guard a node whatever started it. */
@@ -50,12 +54,16 @@ public record NodeEnvironment(Path zooCfg, Map<String, String> properties, List<
                 read(zooCfg, usesApacheEnvironment(zooCfg, System.getenv()) ? System.getenv() : Map.of());
         Map<String, String> properties = new HashMap<>(scripts.properties);
         System.getProperties().forEach((key, value) -> properties.put(key.toString(), value.toString()));
-        return new NodeEnvironment(zooCfg, properties, scripts.remarks);
+        return new NodeEnvironment(zooCfg, properties, scripts.scripted, scripts.remarks);
     }
 
     /** Reads zoo.cfg over these properties. */
     public Settings settings() {
-        Settings settings = Settings.read(zooCfg, properties);
+        Set<String> fromScripts = new HashSet<>(properties.keySet());
+        fromScripts.removeIf(name -> !scripted.contains("-D" + name + "=" + properties.get(name)));
+        Settings settings = SettingsReader.read(PropertiesFile.read(zooCfg), properties, fromScripts);
+        settings.scriptOptions(
+                scripted.stream().filter(option -> option.startsWith("-X")).toList());
         remarks.forEach(settings::warn);
         return settings;
     }
@@ -108,6 +116,7 @@ public record NodeEnvironment(Path zooCfg, Map<String, String> properties, List<
 
     private static NodeEnvironment parse(Path zooCfg, String output) {
         Map<String, String> properties = new HashMap<>();
+        List<String> scripted = new ArrayList<>();
         List<String> remarks = new ArrayList<>();
         Matcher complaint = COMPLAINT.matcher(RECORD.matcher(output).replaceAll(""));
         while (complaint.find()) {
@@ -118,12 +127,14 @@ public record NodeEnvironment(Path zooCfg, Map<String, String> properties, List<
             String text = record.group(2);
             if (record.group(1).equals("R") && !text.isEmpty()) {
                 remarks.add(text);
+            } else if (record.group(1).equals("S")) {
+                scripted.add(text);
             } else if (text.startsWith("-D")) {
                 String[] pair = text.substring(2).split("=", 2);
                 properties.put(pair[0], pair.length == 2 ? pair[1] : "");
             }
         }
         remarks.replaceAll(remark -> remark.replaceAll("\\p{C}", "?"));
-        return new NodeEnvironment(zooCfg, Map.copyOf(properties), List.copyOf(remarks));
+        return new NodeEnvironment(zooCfg, Map.copyOf(properties), List.copyOf(scripted), List.copyOf(remarks));
     }
 }

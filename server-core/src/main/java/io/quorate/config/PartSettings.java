@@ -53,14 +53,14 @@ public final class PartSettings {
         return new StorageSettings(
                 config.dataDir(),
                 config.dataLogDir(),
-                Math.max(2, settings.integer("snapCount", defaults.snapCount(), 0, ANY)),
+                settings.uses("snapCount", Math.max(2, settings.integer("snapCount", defaults.snapCount(), 0, ANY))),
                 kibibytes("snapSizeLimitInKb", defaults.snapSizeLimitBytes(), MAX_KIB << 10),
                 kibibytes("txnLogSizeLimitInKb", defaults.logSizeLimitBytes(), defaults.logSizeLimitBytes()),
                 compression(),
                 settings.flag("digest.enabled", true),
                 settings.flag("snapshot.trust.empty", false),
-                Math.max(MIN_SNAPSHOTS, settings.integer("autopurge.snapRetainCount", MIN_SNAPSHOTS, -ANY, ANY)),
-                TimeUnit.HOURS.toMillis(Math.max(0, settings.integer("autopurge.purgeInterval", 0, -ANY, ANY))),
+                atLeast("autopurge.snapRetainCount", MIN_SNAPSHOTS, MIN_SNAPSHOTS),
+                TimeUnit.HOURS.toMillis(atLeast("autopurge.purgeInterval", 0, 0)),
                 packetBytes());
     }
 
@@ -79,6 +79,10 @@ public final class PartSettings {
         return settings.integer("fsync.warningthresholdms", 1000, 0, ANY);
     }
 
+    private int atLeast(String key, int fallback, int least) {
+        return settings.uses(key, Math.max(least, settings.integer(key, fallback, -ANY, ANY)));
+    }
+
     private long kibibytes(String key, long fallbackBytes, long bytesIfNotPositive) {
         long kibibytes = settings.number(key, fallbackBytes >> 10, -MAX_KIB, MAX_KIB);
         return kibibytes > 0 ? kibibytes << 10 : bytesIfNotPositive;
@@ -88,6 +92,7 @@ public final class PartSettings {
         String key = "snapshot.compression.method";
         String method = settings.get(key, "none").toLowerCase(Locale.ROOT);
         if (!Set.of("none", "gz", "snappy").contains(method)) {
+            settings.uses(key, "none");
             settings.warn(key, "it is neither gz nor snappy, so snapshots are not compressed");
         }
         return method.equals("gz") ? Compression.GZIP : method.equals("snappy") ? Compression.SNAPPY : Compression.NONE;
@@ -105,8 +110,8 @@ public final class PartSettings {
                 least,
                 most,
                 frameBytes(),
-                Math.max(0, settings.integer("maxClientCnxns", 60, -ANY, ANY)),
-                Math.max(0, settings.integer("maxCnxns", 0, -ANY, ANY)),
+                atLeast("maxClientCnxns", 60, 0),
+                atLeast("maxCnxns", 0, 0),
                 settings.flag("readonlymode.enabled", false),
                 localSessions(),
                 settings.flag("localSessionsUpgradingEnabled", false),
@@ -120,7 +125,7 @@ public final class PartSettings {
 
     private int sessionTimeout(String key, int defaultTicks) {
         int millis = settings.integer(key, -1, -1, ANY);
-        return millis == -1 ? defaultTicks * config.tickMillis() : millis;
+        return settings.uses(key, millis == -1 ? defaultTicks * config.tickMillis() : millis);
     }
 
     private boolean localSessions() {

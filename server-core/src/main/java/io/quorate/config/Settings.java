@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +18,22 @@ import org.jspecify.annotations.Nullable;
  * that cannot be used raises a {@link ConfigException}. Warnings gather here during start-up.
  */
 public final class Settings {
+    /** What stands for a secret. */
+    public static final String MASK = "****";
+
     private static final int MAX_SHOWN_CHARS = 120;
 
     /** A value, and where it was given: a file and line, or a system property. */
-    record Given(String value, String place) {}
+    record Given(String value, String place, Value.Source source) {}
 
     private final Path file;
     private final SortedMap<String, Given> given = new TreeMap<>();
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    // What the parts have made of the keys that they asked for. So no table of defaults can be out of step with them.
+    private final Map<String, String> inForce = new ConcurrentHashMap<>();
+    private final Map<String, String> remarks = new ConcurrentHashMap<>();
+    private List<String> scriptOptions = List.of();
 
     Settings(Path file) {
         this.file = file;
@@ -32,7 +41,7 @@ public final class Settings {
 
     /** Reads zoo.cfg, and refuses keys that would leave something unguarded. */
     public static Settings read(Path file, Map<String, String> systemProperties) {
-        return SettingsReader.read(PropertiesFile.read(file), systemProperties);
+        return SettingsReader.read(PropertiesFile.read(file), systemProperties, Set.of());
     }
 
     @Nullable
@@ -52,7 +61,18 @@ public final class Settings {
 
     public String get(String key, String fallback) {
         String value = get(key);
-        return value == null ? fallback : value;
+        return value != null ? value : fallback.isEmpty() ? fallback : noted(key, fallback);
+    }
+
+    /** Notes a value in force that is not simply the one that was read. */
+    <T> T uses(String key, T value) {
+        inForce.put(key, value.toString());
+        return value;
+    }
+
+    private <T> T noted(String key, T value) {
+        inForce.putIfAbsent(key, value.toString());
+        return value;
     }
 
     public String require(String key, String why) {
@@ -67,7 +87,7 @@ public final class Settings {
     public boolean flag(String key, boolean fallback) {
         String value = get(key);
         if (value == null) {
-            return fallback;
+            return noted(key, fallback);
         }
         if (!value.matches("(?i)true|false")) {
             String cause = unreadable(value, "is neither true nor false");
@@ -76,7 +96,7 @@ public final class Settings {
             }
             warn(key, cause + ". It counts as false, as on Apache");
         }
-        return Boolean.parseBoolean(value);
+        return noted(key, Boolean.parseBoolean(value));
     }
 
     static boolean isOff(String value) {
@@ -89,6 +109,10 @@ public final class Settings {
 
     /** Decimal, or hexadecimal after {@code 0x}. One of Apache's properties gets a warning where others get an error. */
     public long number(String key, long fallback, long min, long max) {
+        return noted(key, parse(key, fallback, min, max));
+    }
+
+    private long parse(String key, long fallback, long min, long max) {
         String value = get(key);
         if (value == null) {
             return fallback;
@@ -130,10 +154,33 @@ public final class Settings {
         return found;
     }
 
-    /** Everything, fit to be shown. An unknown key may be a misspelt secret, so its value is masked too. */
+    /** The keys that are given, and the defaults that have been asked for. Secrets are not masked. */
+    public SortedMap<String, Value> values() {
+        SortedMap<String, Value> values = new TreeMap<>();
+        inForce.forEach((key, value) -> values.put(key, new Value(value, null, Value.Source.DEFAULT, null, null)));
+        values.keySet().removeIf(key -> Keys.isIgnored(key) || Keys.find(key) == null);
+        given.forEach((key, one) -> {
+            String remark = Keys.isIgnored(key) ? "ignored" : Keys.find(key) == null ? "unknown key" : remarks.get(key);
+            values.put(
+                    key,
+                    new Value(inForce.getOrDefault(key, one.value()), one.value(), one.source(), one.place(), remark));
+        });
+        if (!scriptOptions.isEmpty()) {
+            values.put(
+                    Keys.JVM_OPTIONS, new Value(String.join(" ", scriptOptions), null, Value.Source.ENV, null, null));
+        }
+        return values;
+    }
+
+    /** The options other than properties that Apache's scripts give the JVM. */
+    void scriptOptions(List<String> options) {
+        scriptOptions = options;
+    }
+
+    /** Everything that is given, fit to be shown. */
     public SortedMap<String, String> masked() {
         SortedMap<String, String> all = withPrefix("");
-        all.replaceAll((key, value) -> Keys.isSecret(key) || Keys.find(key) == null ? "****" : value);
+        all.replaceAll((key, value) -> Keys.isMasked(key) ? MASK : value);
         return all;
     }
 
@@ -150,6 +197,7 @@ public final class Settings {
     }
 
     public void warn(String key, String remark) {
+        remarks.putIfAbsent(key, remark);
         warnings.add(about(key, remark));
     }
 

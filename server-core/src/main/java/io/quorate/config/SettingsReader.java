@@ -7,6 +7,7 @@ import io.quorate.config.Keys.Known;
 import io.quorate.config.Keys.Place;
 import io.quorate.config.PropertiesFile.Line;
 import io.quorate.config.Settings.Given;
+import io.quorate.config.Value.Source;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -36,9 +37,12 @@ final class SettingsReader {
         settings = new Settings(file.path());
     }
 
-    static Settings read(PropertiesFile file, Map<String, String> systemProperties) {
+    /** Of the properties, those that are {@code scripted} come from Apache's scripts and variables. */
+    static Settings read(PropertiesFile file, Map<String, String> systemProperties, Set<String> scripted) {
         SettingsReader reader = new SettingsReader(file);
-        new TreeMap<>(systemProperties).forEach(reader::takeProperty);
+        new TreeMap<>(systemProperties)
+                .forEach((name, value) ->
+                        reader.takeProperty(name, value, scripted.contains(name) ? Source.ENV : Source.JVM));
         if (file.byteOrderMark()) {
             reader.settings.warn(file.path() + ": it starts with a byte order mark, so Apache would misread line 1");
         }
@@ -52,7 +56,7 @@ final class SettingsReader {
         return reader.settings;
     }
 
-    private void takeProperty(String property, String value) {
+    private void takeProperty(String property, String value, Source source) {
         boolean prefixed = property.startsWith(PREFIX);
         String name = prefixed ? property.substring(PREFIX.length()) : property;
         Known key = Keys.find(name);
@@ -71,7 +75,7 @@ final class SettingsReader {
         } else if (key.place() == Place.JVM && prefixed) {
             misplaced("-D" + property, name, value, "it has no effect with this prefix; write -D" + name + ".");
         } else {
-            settings.put(name, new Given(value.trim(), "-D" + property));
+            settings.put(name, new Given(value.trim(), "-D" + property, source));
         }
     }
 
@@ -100,9 +104,11 @@ final class SettingsReader {
         } else if (!Keys.isSecret(name)) {
             refuseInvisible(place, name, value);
         }
-        Given earlier = settings.put(name, new Given(value, place));
+        Given earlier = settings.put(name, new Given(value, place, Source.FILE));
         if (repeated && earlier != null && !earlier.value().equals(value)) {
             settings.warn(name, "it overrides another value at " + earlier.place());
+        } else if (earlier != null && !earlier.value().equals(value)) {
+            settings.warn(name, "it overrides " + earlier.place() + ", which has another value");
         }
     }
 

@@ -142,8 +142,9 @@ read_apache_env() {
   fi
 }
 
-# Prints every option that the node's JVM would get from its environment, the weakest first, and then the remarks.
-# Each has a letter before it and a zero byte on either side, which sets it apart from what the files print.
+# Prints every option that the node's JVM would get from its environment, the weakest first, then those of them that
+# are from Apache's variables, and then the remarks. Each has a letter before it and a zero byte on either side, which
+# sets it apart from what the files print.
 describe_environment() {
   local env_words=() before after
   read_apache_env "$1" 9>&2
@@ -151,5 +152,6 @@ describe_environment() {
   read -r -d '' -a after <<<"$QUORATE_JAVA_OPTS $_JAVA_OPTIONS"
   env_expand "${before[@]}" "${env_options[@]}" "${after[@]}" 9>&2
   printf '\0O%s\0' "${env_words[@]}"
+  printf '\0S%s\0' "${env_options[@]}"
   printf '\0R%s\0' "${env_remarks[@]}"
 }

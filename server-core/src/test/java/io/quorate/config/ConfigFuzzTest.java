@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 
 /** Any file gives a configuration or one printable error, and its lines mean what they mean to Apache. */
@@ -55,7 +56,7 @@ class ConfigFuzzTest {
             if (!file.byteOrderMark()) {
                 assertThat(values(file)).isEqualTo(asApacheReadsIt(bytes));
             }
-            Settings settings = SettingsReader.read(file, Map.of());
+            Settings settings = SettingsReader.read(file, Map.of(), Set.of());
             // That key would have the test open any file.
             if (settings.get("dynamicConfigFile") == null) {
                 ConfigLoader.load(settings, myId -> null).warnings().forEach(ConfigFuzzTest::assertPrintable);

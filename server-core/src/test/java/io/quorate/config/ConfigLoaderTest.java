@@ -126,7 +126,10 @@ class ConfigLoaderTest {
         assertThat(parts.storage().snapCount()).isEqualTo(500);
         assertThat(parts.clients().maxConnections()).isEqualTo(9);
         assertThat(parts.clients().maxFrameBytes()).isEqualTo(2 << 20);
-        assertThat(config.warnings()).singleElement().asString().contains("add -Djute.maxbuffer");
+        assertThat(config.warnings())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("it overrides -Dzookeeper.snapCount"),
+                        second -> assertThat(second).contains("add -Djute.maxbuffer"));
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.quorate.storage.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 
 /** A zoo.cfg on a simulated disk, as a starting node finds it: its members, and the production class that saves them. */
 public record SimulatedConfig(Quorums members, MembershipFiles files) {
@@ -35,7 +36,7 @@ public record SimulatedConfig(Quorums members, MembershipFiles files) {
 
     /** A node that no file lists has the line {@code unlisted}, or fails to start if that is null. */
     public static SimulatedConfig read(Disk disk, long id, Member unlisted) {
-        Settings settings = SettingsReader.read(PropertiesFile.read(disk, ZOO_CFG), Map.of());
+        Settings settings = SettingsReader.read(PropertiesFile.read(disk, ZOO_CFG), Map.of(), Set.of());
         Quorums members = MembershipFiles.read(disk, settings);
         Member self = members.member(id) == null ? MembershipFiles.formerLine(disk, settings, id) : members.member(id);
         if (self == null && unlisted == null) {

@@ -4,7 +4,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
         name = "config",
-        description = "Lints zoo.cfg files or a live cluster.",
+        description = "Shows, compares and checks the settings of a cluster, or checks zoo.cfg files.",
         footer = {"Example:", "  quorate config check /etc/quorate/zoo.cfg"},
-        subcommands = ConfigCheckCommand.class)
+        subcommands = {ConfigShowCommand.class, ConfigDiffCommand.class, ConfigCheckCommand.class})
 final class ConfigCommand {}

@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong with configurations that parse: each alone, and all together. */
@@ -22,7 +23,24 @@ final class Lint {
             Map.of("sslQuorum", "false", "reconfigEnabled", "false", "extendedTypesEnabled", "false");
 
     private static final Map<String, String> SHOULD_AGREE = Map.of(
-            "tickTime", "3000", "initLimit", "", "syncLimit", "", "quorum.auth.enableSasl", "false", "skipACL", "no");
+            "tickTime",
+            "3000",
+            "initLimit",
+            "",
+            "syncLimit",
+            "",
+            "quorum.auth.enableSasl",
+            "false",
+            "skipACL",
+            "no",
+            "jute.maxbuffer",
+            "1048575",
+            "digest.enabled",
+            "true",
+            "localSessionsEnabled",
+            "false",
+            "enforceQuota",
+            "false");
 
     private final List<Problem> problems = new ArrayList<>();
 
@@ -43,8 +61,7 @@ final class Lint {
             lint.checkAgreement(subjects, key, SHOULD_AGREE.getOrDefault(key, ""), Problem::warning);
         }
         listing.stream()
-                .map(subject -> aboutVoters(members(subject).voters().size()))
-                .filter(Objects::nonNull)
+                .flatMap(subject -> QuorumLint.remarks(members(subject)).stream())
                 .distinct()
                 .forEach(remark -> lint.problems.add(Problem.warning(remark)));
         return lint.problems;
@@ -58,23 +75,12 @@ final class Lint {
     }
 
     private void checkSettings(Subject subject) {
-        for (String key : List.of("dataDir", "dataLogDir")) {
-            String path = subject.settings().getOrDefault(key, "/");
-            if (path.matches("/+(tmp|var/tmp|dev/shm|run)(/.*)?")) {
-                warn(subject, key, path + " is in a temporary directory, which the system empties");
-            } else if (!path.isEmpty() && !path.startsWith("/")) {
-                warn(subject, key, "it is relative, so a start from another directory would find no data");
-            }
-        }
-        if (subject.whole()
-                && subject.settings()
-                        .getOrDefault("autopurge.purgeInterval", "0")
-                        .equals("0")) {
-            warn(subject, "autopurge.purgeInterval", "old snapshots and logs are never removed; 1 purges hourly");
-        }
-        if ("yes".equals(subject.settings().get("skipACL"))) {
-            warn(subject, "skipACL", "every client may read and change every znode");
-        }
+        Stream.concat(
+                        SettingsLint.remarks(subject).stream(),
+                        subject.whole()
+                                ? QuorumLint.strays(members(subject), subject.settings()).stream()
+                                : Stream.empty())
+                .forEach(remark -> problems.add(Problem.warning(subject.name() + ": " + remark)));
     }
 
     private void checkAddresses(Subject subject) {
