@@ -151,6 +151,13 @@
       <artifactId>zookeeper-jute</artifactId>
       <version>3.9.6</version>
     </dependency>
+    <!-- For the shell of that client, which bin/zkCli.sh runs. -->
+    <dependency>
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.11.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Of the models of Kubernetes, only those that `quorate kube` reads and writes. -->
     <dependency>
       <groupId>io.fabric8</groupId>

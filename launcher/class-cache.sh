@@ -2,6 +2,7 @@
 # The JVM's archives of loaded classes, which halve start-up. The launcher sources this file.
 
 # Sets $archive to the archive named $1 for this JDK and release, which may not exist yet.
+# shellcheck disable=SC2012
 find_archive() {
   if [ "${fingerprinted-}" != "$jdk_release $release" ]; then
     fingerprint=$(LC_ALL=C TZ=UTC ls -lLn "$jdk_release" "$release"/lib/*/quorate-*.jar 2>&1 | cksum)
@@ -23,8 +24,9 @@ make_archive() {
 }
 
 # A build or the first command makes the archives, but never a server.
+# Nor does a container: a probe would time out, and two more JVMs could take the node over its limit of memory.
 prepare_archives() {
-  [ -z "${QUORATE_CLASSPATH-}" ] || return 0
+  [ -z "${QUORATE_CLASSPATH-}${QUORATE_CONTAINER-}" ] || return 0
   find_archive cli
   [ ! -e "$archive" ] || return 0
   [ ! -t 2 ] || echo "Preparing a quicker start-up, once..." >&2

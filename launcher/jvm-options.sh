@@ -16,6 +16,7 @@ common_options() {
   done
   local collector='-XX:\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC'
   [[ $chosen =~ $collector ]] || options+=("-XX:+Use$1GC")
+  [ -z "${QUORATE_CONTAINER-}" ] || container_options
 }
 
 add_user_options() {
@@ -83,6 +84,7 @@ g1_options() {
 # Sets $options for a node. The arguments are those of Apache's environment, over which QUORATE_JAVA_OPTS wins.
 server_options() {
   common_options G1 "$@"
+  [ -z "${QUORATE_CONTAINER-}" ] || container_server_options
   # Without PerfDisableSharedMem a busy disk can hold up a collection, which writes to a mapped file.
   options+=(-XX:+ExitOnOutOfMemoryError -XX:+PerfDisableSharedMem)
   # With less inlining a new node reaches its full speed in half the time, and that speed is the same.

@@ -10,6 +10,7 @@ import io.quorate.config.NodeEnvironment;
 import io.quorate.config.Settings;
 import io.quorate.server.Build;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.Security;
@@ -30,7 +31,9 @@ public final class AgentMain {
             if (arguments.length != 1) {
                 throw new ConfigException("usage: quorate server ZOO_CFG");
             }
-            lifecycle.run(start(Path.of(arguments[0]), lifecycle));
+            Agent agent = start(Path.of(arguments[0]), lifecycle);
+            tellScript();
+            lifecycle.run(agent);
         } catch (ConfigException e) {
             // A service manager tries again after a failure, but not after a mistake in the configuration.
             lifecycle.refuse(e.mayPass() ? Lifecycle.FAILED : Lifecycle.UNUSABLE_CONFIG, e);
@@ -47,6 +50,10 @@ public final class AgentMain {
         Settings settings = environment.settings();
         configureLog(LogConfig.read(settings));
         NodeConfig config = ConfigLoader.load(settings, Function.identity());
+        String pod = System.getProperty("quorate.pod");
+        if (pod != null && config.self() != null) {
+            PodIdentity.require(pod, config.self(), config.dataDir());
+        }
         Logger log = LoggerFactory.getLogger(AgentMain.class);
         log.info(
                 "Quorate {} starts {} from {}, as process {} on Java {}",
@@ -63,6 +70,14 @@ public final class AgentMain {
             if (!ignored.isEmpty()) {
                 log.info("Ignored, as they tune parts that Quorate does not have: {}", String.join(", ", ignored));
             }
+        }
+    }
+
+    /** {@code zkServer.sh start} waits until this file has gone. */
+    private static void tellScript() throws IOException {
+        String starting = System.getenv("QUORATE_STARTING_FILE");
+        if (starting != null) {
+            Files.deleteIfExists(Path.of(starting));
         }
     }
 

@@ -2,19 +2,14 @@ package io.quorate.acceptance.harness;
 
 import io.quorate.cli.Main;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Release archives, unpacked as a user would, once for all the test JVMs on this machine. */
 final class Releases {
-    private static final String READY = "ready";
-
     private Releases() {}
 
     /** What this build packaged. Empty when the tests run on bare classes, as they do in an IDE. */
@@ -27,13 +22,13 @@ final class Releases {
         Path archive = Unchecked.get(() -> archiveOf(Folders.repository()));
         Path folder = Folders.repository()
                 .resolve("acceptance/target/release-" + archive.toFile().lastModified());
-        return Optional.of(once(folder, () -> unpack(archive, folder)));
+        return Optional.of(Folders.fillOnce(folder, () -> unpack(archive, folder)));
     }
 
     /** Builds a commit, which needs git, Maven and this repository's history. */
     static Path ofCommit(String commit) {
         Path folder = Folders.cache().resolve("quorate-releases").resolve(commit);
-        return once(folder, () -> {
+        return Folders.fillOnce(folder, () -> {
             Path source = Files.createDirectory(folder.resolve("source"));
             run(Folders.repository(), "git", "archive", "--output=" + folder.resolve("source.tar"), commit);
             run(source, "tar", "-xf", "../source.tar");
@@ -42,22 +37,6 @@ final class Releases {
             Folders.delete(source);
             Files.delete(folder.resolve("source.tar"));
         });
-    }
-
-    private static synchronized Path once(Path folder, Unchecked.Step install) {
-        Unchecked.run(() -> {
-            Path lockFile = Files.createDirectories(folder.getParent()).resolve(folder.getFileName() + ".lock");
-            try (FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                    FileLock held = channel.lock()) {
-                if (!Files.exists(folder.resolve(READY))) {
-                    Folders.delete(folder);
-                    Files.createDirectory(folder);
-                    install.run();
-                    Files.createFile(folder.resolve(READY));
-                }
-            }
-        });
-        return folder;
     }
 
     private static Path archiveOf(Path checkout) throws IOException {

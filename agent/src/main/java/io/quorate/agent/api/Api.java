@@ -8,6 +8,9 @@ public final class Api {
     /** The four-letter word that a Quorate node answers with its {@link NodeView}, and Apache with silence. */
     public static final String DISCOVERY_WORD = "qrte";
 
+    /** The release of Apache ZooKeeper that a node gives as its own, for the programs that compare versions. */
+    public static final String APACHE_VERSION = "3.9.6";
+
     /** What the version that a Quorate node gives in {@code srvr} contains, and Apache's does not. */
     public static final String VERSION_MARK = "-quorate";
 

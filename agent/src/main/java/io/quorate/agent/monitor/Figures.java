@@ -20,8 +20,8 @@ import java.util.function.Predicate;
 /** A node's figures under Apache's names, as {@code mntr}, {@code /commands/monitor} and {@code /metrics} give them. */
 final class Figures {
     /** Monitors compare the number before the first dash with Apache's releases, so it is the one that we match. */
-    static final String VERSION =
-            "3.9.6" + Api.VERSION_MARK + "-" + Build.CURRENT.version() + ", built on " + Build.CURRENT.built() + " UTC";
+    static final String VERSION = Api.APACHE_VERSION + Api.VERSION_MARK + "-" + Build.CURRENT.version() + ", built on "
+            + Build.CURRENT.built() + " UTC";
 
     static final String NOT_SERVING = "This ZooKeeper instance is not currently serving requests";
 
