@@ -70,13 +70,6 @@
         <groupId>com.google.cloud.tools</groupId>
         <artifactId>jib-maven-plugin</artifactId>
         <version>3.5.2</version>
-        <dependencies>
-          <dependency>
-            <groupId>com.google.cloud.tools</groupId>
-            <artifactId>jib-ownership-extension-maven</artifactId>
-            <version>0.1.0</version>
-          </dependency>
-        </dependencies>
         <configuration>
           <from>
             <image>${image.base}</image>
@@ -132,20 +125,10 @@
             <permissions>
               <permission><file>/docker-entrypoint.sh</file><mode>755</mode></permission>
               <permission><file>/opt/quorate/{bin,fallback}/*</file><mode>755</mode></permission>
-              <!-- OpenShift runs a container as any user, in group 0. -->
-              <permission><file>/{conf,data,datalog,logs}</file><mode>775</mode></permission>
+              <!-- Jib gives every file to root, and a container may run as any user. -->
+              <permission><file>/{conf,data,datalog,logs}</file><mode>777</mode></permission>
             </permissions>
           </extraDirectories>
-          <pluginExtensions>
-            <pluginExtension>
-              <implementation>com.google.cloud.tools.jib.maven.extension.ownership.JibOwnershipExtension</implementation>
-              <configuration implementation="com.google.cloud.tools.jib.maven.extension.ownership.Configuration">
-                <rules>
-                  <rule><glob>/{conf,data,datalog,logs}</glob><ownership>1000:0</ownership></rule>
-                </rules>
-              </configuration>
-            </pluginExtension>
-          </pluginExtensions>
         </configuration>
       </plugin>
     </plugins>

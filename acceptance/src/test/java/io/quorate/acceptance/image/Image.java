@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quorate.acceptance.harness.Child;
 import io.quorate.acceptance.harness.Folders;
+import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Unchecked;
 import io.quorate.server.Build;
 import java.io.IOException;
@@ -36,6 +37,26 @@ public record Image(Path root, JsonNode config) {
                     folder.resolve("root"),
                     JSON.readTree(folder.resolve("config.json").toFile()).get("config"));
         });
+    }
+
+    /**
+     * Stands in for the official image: the same base, variables, paths and user, with Apache's server and none of
+     * Quorate's code. Its {@code zkServer.sh} knows {@code start-foreground} and {@code status}.
+     */
+    public static Image apache() {
+        Image ours = built();
+        Path folder = Path.of(ours.root.getParent() + "-apache");
+        Folders.fillOnce(
+                folder,
+                () -> run(
+                        folder,
+                        "sh",
+                        script("apache.sh"),
+                        ours.root.toString(),
+                        Implementation.fetchedJars(Implementation.APACHE.version())
+                                .toString(),
+                        Implementation.fetchedJars("lib").toString()));
+        return new Image(folder.resolve("root"), ours.config);
     }
 
     /** A container that has not started. It keeps what it writes outside its mounts in the empty folder given. */
@@ -115,11 +136,15 @@ public record Image(Path root, JsonNode config) {
     /** Stands in for the public base image, so that no test needs a registry. */
     private static Path base() {
         Path folder = Folders.cache().resolve("quorate-image-base");
-        String script = Unchecked.get(
-                () -> Path.of(Image.class.getResource("base.sh").toURI()).toString());
         Folders.fillOnce(
-                folder, () -> run(folder, "unshare", "--mount", "sh", script, System.getProperty("java.home")));
+                folder,
+                () -> run(folder, "unshare", "--mount", "sh", script("base.sh"), System.getProperty("java.home")));
         return folder.resolve("base.tar");
+    }
+
+    private static String script(String name) {
+        return Unchecked.get(
+                () -> Path.of(Image.class.getResource(name).toURI()).toString());
     }
 
     private static String run(Path folder, String... command) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Tag("tools")
-class ImageTest {
+class ImageContractTest {
     @RegisterExtension
     final Harness harness = new Harness();
 
