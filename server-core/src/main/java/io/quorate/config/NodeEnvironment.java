@@ -29,7 +29,8 @@ import java.util.stream.Stream;
  */
 public record NodeEnvironment(
         Path zooCfg, Map<String, String> properties, List<String> scripted, List<String> remarks) {
-    private static final List<String> APACHE_FILES = List.of("zookeeper-env.sh", "java.env");
+    public static final List<String> APACHE_FILES = List.of("zookeeper-env.sh", "java.env");
+
     private static final List<String> APACHE_VARIABLES = List.of(
             "ZOOCFGDIR", "JVMFLAGS", "SERVER_JVMFLAGS", "ZK_SERVER_HEAP", "ZOO_DATADIR_AUTOCREATE_DISABLE", "JMXPORT");
     private static final List<String> JVM_VARIABLES =

@@ -1,8 +1,11 @@
 package io.quorate.cli.setup;
 
+import io.quorate.cli.context.Setting;
 import io.quorate.membership.Endpoint;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** A cluster as {@code init} is to write it. */
 interface Blueprint {
@@ -20,6 +23,20 @@ interface Blueprint {
             long id, boolean observer, Endpoint client, Path configDir, Path dataDir, Path dataLogDir, String zooCfg) {}
 
     List<Node> nodes();
+
+    /** By name, further files that go beside each zoo.cfg. */
+    default Map<String, String> files() {
+        return Map.of();
+    }
+
+    default List<String> warnings() {
+        return List.of();
+    }
+
+    /** The context to save, given the one that fits the secrets which were written. */
+    default Map<Setting, String> context(Map<Setting, String> usual) throws IOException {
+        return usual;
+    }
 
     /** Whether session passwords are keyed, which keeps sessions from moving to Apache nodes. */
     boolean keysSessions();

@@ -1,84 +1,244 @@
 package io.quorate.cli.setup;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.quorate.cli.context.Setting;
+import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Text;
 import io.quorate.config.ConfigLoader;
 import io.quorate.config.NodeConfig;
+import io.quorate.config.NodeEnvironment;
 import io.quorate.config.PropertiesFile;
 import io.quorate.config.Settings;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a cluster that has a zoo.cfg. Only the agent's keys are added, so Apache nodes can stay in it. */
-record ExistingCluster(List<Node> nodes) implements Blueprint {
-    /** A standalone server's file does not say where it is, so that is in {@code hosts}. */
-    static ExistingCluster of(Path zooCfg, List<String> hosts, Path configDir) {
-        NodeConfig config = ConfigLoader.load(Settings.read(zooCfg, Map.of()), myId -> null);
+final class ExistingCluster implements Blueprint {
+    private static final String TRUSTED_PEM = "trusted.pem";
+    private static final List<String> LISTENING_ADDRESSES =
+            List.of("clientPortAddress", "secureClientPortAddress", "admin.serverAddress", "metricsProvider.httpHost");
+
+    private final NodeConfig config;
+    private final Settings settings;
+    private final Path configDir;
+    private final Target given;
+    private final List<Node> nodes = new ArrayList<>();
+    private final Map<String, String> files = new TreeMap<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    /** By key, the lines that every node gets, in place of any that the file has. */
+    private final Map<String, String> added = new LinkedHashMap<>();
+
+    private ExistingCluster(NodeConfig config, Path configDir, Target given) {
+        this.config = config;
+        this.settings = config.settings();
+        this.configDir = configDir;
+        this.given = given;
+    }
+
+    /**
+     * A standalone server's file does not say where it is, so that is in {@code hosts}.
+     *
+     * @param agentPort null unless the operator has chosen one
+     * @param given the operator's means of reaching the cluster
+     */
+    static ExistingCluster of(
+            Path zooCfg, List<String> hosts, Path configDir, @Nullable Integer agentPort, Target given)
+            throws IOException {
+        NodeConfig config =
+                ConfigLoader.load(NodeEnvironment.read(zooCfg, Map.of()).settings(), myId -> null);
         if (hosts.size() != (config.standalone() ? 1 : 0)) {
             throw CliException.usage(
                     config.standalone()
                             ? zooCfg + " is a standalone server's: name its host too"
                             : zooCfg + " lists the hosts already: name none");
         }
-        List<Node> nodes = new ArrayList<>();
+        ExistingCluster cluster = new ExistingCluster(config, configDir, given);
+        cluster.refuseRelativePaths();
+        cluster.takeCompanions();
+        cluster.addAgent(agentPort);
         if (config.standalone()) {
-            nodes.add(node(config, 1, hosts.get(0), null, configDir));
+            cluster.addNode(1, hosts.get(0), null);
         }
         for (Member member : config.members().active().members().values()) {
             if (member.quorum().get(0).wildcard()) {
                 throw config.settings().error("server." + member.id(), "put the node's real host here, for its peers");
             }
-            nodes.add(node(config, member.id(), member.host(), member, configDir));
+            cluster.addNode(member.id(), member.host(), member);
         }
-        return new ExistingCluster(List.copyOf(nodes));
+        cluster.noteWhatTheContextLacks();
+        return cluster;
     }
 
-    private static Node node(NodeConfig config, long id, String host, @Nullable Member member, Path configDir) {
-        Endpoint listed = member == null ? null : member.client();
-        Endpoint client = listed != null ? listed : config.client() != null ? config.client() : config.secureClient();
-        boolean observer = member != null && member.observer();
-        List<String> lines = new ArrayList<>();
-        for (PropertiesFile.Line line : PropertiesFile.read(config.file()).lines()) {
-            // These describe the one node that the file came from.
-            boolean own = member != null
-                    && ("peerType".equals(line.key())
-                            || "clientPortAddress".equals(line.key())
-                            || (listed != null && "clientPort".equals(line.key())));
-            if (!own) {
-                lines.add(line.text());
-            }
-        }
-        if (member != null && listed == null && config.settings().get("clientPortAddress") != null) {
-            String address = bound(config, host);
-            lines.add(PropertiesFile.line("clientPortAddress", address));
-        }
-        lines.add("");
-        agentLines(configDir).forEach((key, line) -> {
-            if (config.settings().get(key) == null) {
-                lines.add(line);
+    private void refuseRelativePaths() {
+        settings.withPrefix("").forEach((key, value) -> {
+            boolean path = key.matches("data(Log)?Dir|ssl\\..*Store\\.(location|passwordPath)|agent\\..*File");
+            if (path && !value.isEmpty() && !value.startsWith("/")) {
+                throw settings.error(key, "make this path absolute, since the new unit starts in another directory");
             }
         });
-        return new Node(
+    }
+
+    /** The node looks for these beside its new zoo.cfg, and the scripts may hold security settings. */
+    private void takeCompanions() throws IOException {
+        for (String name : NodeEnvironment.APACHE_FILES) {
+            Path script = config.file().resolveSibling(name);
+            if (Files.exists(script)) {
+                files.put(name, Files.readString(script, ISO_8859_1));
+                warnings.add("every node gets this " + name + ". If the hosts' own differ, put each in its folder");
+            }
+        }
+        Path dynamic = settings.path("dynamicConfigFile");
+        if (dynamic != null) {
+            // The name ends in the version of the member list.
+            String name = "zoo.cfg.dynamic."
+                    + Long.toHexString(config.members().active().version());
+            files.put(name, String.join("\n", config.members().active().lines()) + "\n");
+            add("dynamicConfigFile", configDir.resolve(name));
+        }
+    }
+
+    private void addAgent(@Nullable Integer chosenPort) {
+        boolean off = config.agent().listen() == null;
+        if (off || chosenPort != null) {
+            int port = chosenPort != null ? chosenPort : settings.integer("admin.serverPort", 8080, 0, 65_535);
+            if (port < 1 || port > 65_535 || listensOn(port)) {
+                throw CliException.usage("the agent cannot have port " + port).advise("Choose one with --agent-port.");
+            }
+            add("agent.port", port);
+            if (off) {
+                warnings.add("admin.enableServer is false, so agent.port=" + port + " turns the agent on. Apache's"
+                        + " AdminServer stays off. --agent-port chooses another port");
+            }
+        }
+        Map<String, String> agent = agentLines(configDir);
+        agent.keySet().removeIf(key -> settings.get(key) != null);
+        // Those who call the AdminServer over TLS trust the certificate in these stores, and show their own.
+        if (config.agent().tlsFromQuorumStores() && settings.get("ssl.quorum.keyStore.location") != null) {
+            agent.keySet().removeIf(key -> key.startsWith("agent.tls."));
+        } else if (config.agent().needsClientCertificate()) {
+            add("admin.needClientAuth", false);
+            warnings.add("admin.needClientAuth had no effect, and is now false. It needs admin.forceHttps and the"
+                    + " ssl.quorum stores");
+        }
+        added.putAll(agent);
+    }
+
+    private boolean listensOn(int port) {
+        List<@Nullable Endpoint> ports = new ArrayList<>();
+        ports.add(config.client());
+        ports.add(config.secureClient());
+        ports.add(config.agent().metricsListen());
+        for (Member member : config.members().active().members().values()) {
+            ports.add(member.client());
+            ports.addAll(member.quorum());
+            ports.addAll(member.election());
+        }
+        return ports.stream().anyMatch(taken -> taken != null && taken.port() == port);
+    }
+
+    private void add(String key, Object value) {
+        added.put(key, PropertiesFile.line(key, value.toString()));
+    }
+
+    private void addNode(long id, String host, @Nullable Member member) {
+        Endpoint listed = member == null ? null : member.client();
+        Endpoint client = listed != null ? listed : config.client() != null ? config.client() : config.secureClient();
+        if (client == null) {
+            throw settings.error("clientPort", "nothing says on which port node " + id + " takes clients");
+        }
+        // An empty line stands for a key that is left out.
+        Map<String, String> changed = new LinkedHashMap<>();
+        if (member != null) {
+            changed.put("peerType", member.observer() ? "peerType=observer" : "");
+            // A wildcard in the server line would otherwise open the port wider than it was.
+            boolean narrowed = listed != null
+                    && listed.wildcard()
+                    && config.client() != null
+                    && !config.client().wildcard();
+            if (listed != null) {
+                changed.put("clientPort", narrowed ? "clientPort=" + listed.port() : "");
+            }
+            if (listed != null && !narrowed) {
+                changed.put("clientPortAddress", "");
+            }
+            LISTENING_ADDRESSES.stream()
+                    .filter(key -> !changed.containsKey(key) && isAMembersHost(key))
+                    .forEach(key -> changed.put(key, PropertiesFile.line(key, host)));
+        }
+        changed.putAll(added);
+        List<String> lines = new ArrayList<>();
+        PropertiesFile.read(config.file()).lines().stream()
+                .filter(line -> !changed.containsKey(line.key()))
+                .forEach(line -> lines.add(line.text()));
+        lines.add("");
+        changed.values().stream().filter(line -> !line.isEmpty()).forEach(lines::add);
+        nodes.add(new Node(
                 id,
-                observer,
-                new Endpoint(host, client == null ? 2181 : client.port()),
+                member != null && member.observer(),
+                new Endpoint(host, client.port()),
                 configDir,
                 config.dataDir(),
                 config.dataLogDir(),
-                String.join("\n", lines) + "\n");
+                String.join("\n", lines) + "\n"));
     }
 
-    /** A client address that is one member's host stands for each node's own; any other is kept. */
-    private static String bound(NodeConfig config, String host) {
-        String address = config.settings().get("clientPortAddress", host);
-        boolean aMembers = config.members().active().members().values().stream()
-                .anyMatch(member -> member.host().equals(address));
-        return aMembers ? host : address;
+    /** Such an address stands for each node's own. Any other is kept. */
+    private boolean isAMembersHost(String key) {
+        String address = settings.get(key, Endpoint.ANY_HOST);
+        if (config.members().active().members().values().stream()
+                .anyMatch(member -> member.host().equalsIgnoreCase(address))) {
+            return true;
+        }
+        Endpoint bound = new Endpoint(address, 0);
+        if (!bound.wildcard() && !bound.loopback()) {
+            warnings.add(key + "=" + address + " is one host's address. Put each node's own in its zoo.cfg");
+        }
+        return false;
+    }
+
+    private void noteWhatTheContextLacks() {
+        boolean theirAgentTls = !added.containsKey("agent.tls.certFile");
+        List<Setting> needed = new ArrayList<>();
+        if (!added.containsKey("agent.tokenFile")) {
+            needed.add(Setting.TOKEN_FILE);
+        }
+        if (theirAgentTls || tlsOnly()) {
+            needed.add(Setting.CA_FILE);
+        }
+        if ((theirAgentTls && config.agent().needsClientCertificate())
+                || (tlsOnly() && settings.get("ssl.clientAuth", "need").equalsIgnoreCase("need"))) {
+            needed.add(Setting.KEY_STORE);
+        }
+        needed.removeIf(setting -> given.file(setting) != null);
+        if (!needed.isEmpty()) {
+            warnings.add("the nodes keep their own credentials, so the context needs "
+                    + Text.list(needed.stream().map(one -> "--" + one.key()).toList())
+                    + " for them. Give that to init, or later to 'quorate context set'");
+        }
+        if (new Endpoint(settings.get("admin.serverAddress", Endpoint.ANY_HOST), 0).loopback()) {
+            warnings.add("with this admin.serverAddress, an agent takes orders from its own host only");
+        }
+    }
+
+    private boolean tlsOnly() {
+        return config.client() == null
+                && config.members().active().members().values().stream().allMatch(member -> member.client() == null);
     }
 
     /** By key, the lines that let the CLI give orders to a node from another host. */
@@ -90,6 +250,42 @@ record ExistingCluster(List<Node> nodes) implements Blueprint {
         lines.replaceAll(
                 (key, file) -> PropertiesFile.line(key, configDir.resolve(file).toString()));
         return lines;
+    }
+
+    @Override
+    public Map<Setting, String> context(Map<Setting, String> usual) throws IOException {
+        Map<Setting, String> context = new EnumMap<>(Setting.class);
+        context.putAll(usual);
+        given.settings().forEach((setting, value) -> context.put(setting, setting.portable(value)));
+        if (tlsOnly()) {
+            context.put(Setting.TLS, "true");
+        }
+        Path theirs = given.file(Setting.CA_FILE);
+        if (theirs != null && added.containsKey("agent.tls.certFile")) {
+            // The client ports and the agents have different authorities, and a context has one file for both.
+            Path ours = Path.of(Objects.requireNonNull(usual.get(Setting.CA_FILE)));
+            String both = Files.readString(ours, ISO_8859_1) + Files.readString(theirs, ISO_8859_1);
+            context.put(
+                    Setting.CA_FILE,
+                    Files.writeString(ours.resolveSibling(TRUSTED_PEM), both, ISO_8859_1)
+                            .toString());
+        }
+        return context;
+    }
+
+    @Override
+    public List<Node> nodes() {
+        return List.copyOf(nodes);
+    }
+
+    @Override
+    public Map<String, String> files() {
+        return Map.copyOf(files);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.context.Contexts;
 import io.quorate.cli.context.Setting;
+import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
@@ -61,6 +62,9 @@ final class InitCommand implements Command.Changing {
     @Mixin
     private NewCluster.Layout layout = new NewCluster.Layout();
 
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
+
     /** The plan, and once {@code written} the outcome. */
     public record Written(
             String context, String folder, boolean inPlace, boolean written, List<Row> nodes, List<String> warnings)
@@ -99,7 +103,7 @@ final class InitCommand implements Command.Changing {
         }
         NodeFolders folders = new NodeFolders(folder);
         Set<Long> existing = folders.existing();
-        Blueprint blueprint = blueprint(folder, existing);
+        Blueprint blueprint = blueprint(invocation, folder, existing);
         checkInstallable(blueprint);
         for (Blueprint.Node node : blueprint.nodes()) {
             if (existing.contains(node.id())) {
@@ -117,7 +121,10 @@ final class InitCommand implements Command.Changing {
         if (!contextExists) {
             String servers = plan.nodes().stream().map(Written.Row::address).collect(Collectors.joining(","));
             String authority = folder.resolve(Blueprint.CA_PEM).toString();
-            contexts.save(name, Map.of(Setting.SERVER, servers, Setting.TOKEN_FILE, token, Setting.CA_FILE, authority));
+            contexts.save(
+                    name,
+                    blueprint.context(
+                            Map.of(Setting.SERVER, servers, Setting.TOKEN_FILE, token, Setting.CA_FILE, authority)));
         }
         if (contexts.current() == null) {
             contexts.use(name);
@@ -125,7 +132,7 @@ final class InitCommand implements Command.Changing {
         return describe(blueprint, folder, existing, true);
     }
 
-    private Blueprint blueprint(Path folder, Set<Long> existing) {
+    private Blueprint blueprint(Invocation invocation, Path folder, Set<Long> existing) throws IOException {
         if (from == null && hosts.isEmpty()) {
             throw CliException.usage("name the hosts, or give --from with a zoo.cfg")
                     .advise("For example: quorate init zk1 zk2 zk3");
@@ -133,12 +140,24 @@ final class InitCommand implements Command.Changing {
         if (from == null) {
             return NewCluster.of(hosts, observers, layout, folder, existing);
         }
-        if (layout.inPlace || !observers.isEmpty()) {
-            throw CliException.usage(
-                    "--from keeps the members and directories, so --observers and --in-place do not fit");
+        CommandLine.ParseResult typed = spec.commandLine().getParseResult();
+        for (String option : List.of(
+                "--observers",
+                "--in-place",
+                "--client-port",
+                "--quorum-port",
+                "--election-port",
+                "--data-dir",
+                "--data-log-dir")) {
+            if (typed.hasMatchedOption(option)) {
+                throw CliException.usage(
+                        "--from keeps the members, ports and directories, so " + option + " does not fit");
+            }
         }
+        Integer agentPort = typed.hasMatchedOption("--agent-port") ? layout.agentPort : null;
+        Target given = new Target(null, invocation.options().settings());
         try {
-            return ExistingCluster.of(from, hosts, layout.configDir);
+            return ExistingCluster.of(from, hosts, layout.configDir, agentPort, given);
         } catch (ConfigException e) {
             throw CliException.usage(String.valueOf(e.getMessage()));
         }
@@ -171,7 +190,7 @@ final class InitCommand implements Command.Changing {
                         NodeFolders.folder(folder, node.id()).toString(),
                         existing.contains(node.id())))
                 .toList();
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(blueprint.warnings());
         String voterRemark = Lint.aboutVoters((int)
                 blueprint.nodes().stream().filter(node -> !node.observer()).count());
         if (voterRemark != null) {

@@ -156,6 +156,8 @@ record NewCluster(List<Node> nodes) implements Blueprint {
         lines.add("sslQuorum=true");
         lines.add(line("ssl.quorum.keyStore.location", config.resolve(NODE_PEM).toString()));
         lines.add(line("ssl.quorum.trustStore.location", config.resolve(CA_PEM).toString()) + "\n");
+        lines.add("# For the way back: in its FIPS mode, Apache refuses a caller whose certificate has only its name.");
+        lines.add("fips-mode=false\n");
         lines.addAll(members.lines());
         Endpoint client = new Endpoint(self.host(), layout.clientPort + shift);
         return new Node(self.id(), self.observer(), client, config, data, log, String.join("\n", lines) + "\n");

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -94,6 +95,9 @@ final class NodeFolders {
                 create(
                         draft.resolve(Blueprint.SESSION_SECRET),
                         keep(Blueprint.SESSION_SECRET, PrivateFiles.newSecret()));
+            }
+            for (Map.Entry<String, String> file : blueprint.files().entrySet()) {
+                create(draft.resolve(file.getKey()), file.getValue());
             }
             Path folder = folder(out, node.id());
             if (node.configDir().equals(folder)) {
