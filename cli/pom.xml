@@ -340,6 +340,51 @@
       </activation>
       <build>
         <plugins>
+          <!-- licenses/ of the release: a list made from the libraries' POMs, and the notices that their jars hold. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <fileTemplate>${project.basedir}/src/main/dist/third-party.ftl</fileTemplate>
+              <includedScopes>compile,runtime</includedScopes>
+              <excludedGroups>io\.quorate</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+              <force>true</force>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>io.quorate</excludeGroupIds>
+                  <includes>%regex[(?i).*(licen[cs]e|notice|copying).*]</includes>
+                  <excludes>**/*.class</excludes>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <stripType>true</stripType>
+                  <overWriteReleases>true</overWriteReleases>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>org.vafer</groupId>
             <artifactId>jdeb</artifactId>
@@ -372,6 +417,11 @@
                   <type>link</type>
                   <linkName>/usr/bin/quorate</linkName>
                   <linkTarget>../share/quorate/bin/quorate</linkTarget>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/share/doc/quorate/licenses</linkName>
+                  <linkTarget>../../quorate/licenses</linkTarget>
                 </data>
                 <data>
                   <type>file</type>

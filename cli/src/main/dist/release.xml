@@ -44,6 +44,18 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>${project.build.directory}/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/src/main/dist/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>${repository.root}/launcher</directory>
       <outputDirectory>lib/launcher</outputDirectory>
       <excludes>
