@@ -1,0 +1,95 @@
+{{/* Short enough for the suffixes that Kubernetes and the hooks add. */}}
+{{- define "quorate.name" -}}
+{{- contains "quorate" .Release.Name | ternary .Release.Name (printf "%s-quorate" .Release.Name) | trunc 50 | trimSuffix "-" -}}
+{{- end }}
+
+{{/* The domain of the pods' host names. */}}
+{{- define "quorate.domain" -}}
+{{ include "quorate.name" . }}-peers.{{ .Release.Namespace }}.svc.{{ .Values.clusterDomain }}
+{{- end }}
+
+{{- define "quorate.secretName" -}}
+{{ .Values.existingSecret | default (include "quorate.name" .) }}
+{{- end }}
+
+{{- define "quorate.labels" -}}
+app.kubernetes.io/name: quorate
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "quorate.nodeLabels" -}}
+{{ include "quorate.labels" . }}
+app.kubernetes.io/component: node
+{{- end }}
+
+{{/* What every pod of the chart has. */}}
+{{- define "quorate.pod" -}}
+enableServiceLinks: false
+securityContext: {{ toJson .Values.podSecurityContext }}
+imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+nodeSelector: {{ toJson .Values.nodeSelector }}
+tolerations: {{ toJson .Values.tolerations }}
+{{- with .Values.priorityClassName }}
+priorityClassName: {{ quote . }}
+{{- end }}
+{{- end }}
+
+{{- define "quorate.container" -}}
+image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext: {{ toJson .Values.securityContext }}
+terminationMessagePolicy: FallbackToLogsOnError
+{{- end }}
+
+{{/* The volume with these keys of the Secret, and no others. */}}
+{{- define "quorate.secrets" -}}
+- name: secrets
+  secret:
+    secretName: {{ include "quorate.secretName" (first .) }}
+    defaultMode: 288 # 0440
+    items:
+      {{- range rest . }}
+      - {key: {{ . }}, path: {{ . }}}
+      {{- end }}
+{{- end }}
+
+{{/*
+Nothing here may depend on the number of pods, or scaling would restart them.
+With db.autocreate=false, empty voters found a cluster only when all of them are present and none has a history.
+*/}}
+{{- define "quorate.zooCfg" -}}
+{{- $own := dict
+  "dataDir" "/data"
+  "dynamicConfigFile" "/data/first-members"
+  "reconfigEnabled" true
+  "standaloneEnabled" false
+  "db.autocreate" false
+  "quorumListenOnAllIPs" true
+  "agent.port" 8080
+  "agent.tokenFile" "/secrets/token"
+  "agent.tls.certFile" "/secrets/tls-combined.pem"
+  "agent.tls.keyFile" "/secrets/tls-combined.pem"
+  "quorate.sessionSecretFile" "/secrets/session.secret"
+  "sslQuorum" true
+  "ssl.quorum.keyStore.location" "/secrets/tls-combined.pem"
+  "ssl.quorum.trustStore.location" "/secrets/ca.crt" }}
+{{- if .Values.clientTls.enabled }}
+{{- $own = merge (dict
+  "secureClientPort" 2281
+  "ssl.clientAuth" .Values.clientTls.clientAuth
+  "ssl.keyStore.location" "/secrets/tls-combined.pem"
+  "ssl.trustStore.location" "/secrets/ca.crt") $own }}
+{{- end }}
+{{- range $key, $value := $own -}}
+{{ $key }}={{ $value }}
+{{ end }}
+{{- range $key, $value := .Values.config }}
+{{- if or (hasKey $own $key) (regexMatch "^(server\\.[0-9]+|clientPort|dataLogDir|admin\\.forceHttps)$" $key) }}
+{{- fail (printf "config.%s cannot be set, because the chart depends on it" $key) }}
+{{- end }}
+{{- if regexMatch "[\r\n]" (print $key $value) }}
+{{- fail (printf "config.%s must be one line" $key) }}
+{{- end }}
+{{- $key }}={{ kindIs "float64" $value | ternary (int64 $value) $value }}
+{{ end }}
+{{- end }}

@@ -1,0 +1,35 @@
+{{- if not .Values.existingSecret }}
+{{- $name := include "quorate.name" . }}
+{{- /* Whatever the Secret holds already is kept, since pods with different secrets could not work together. */}}
+{{- $kept := (lookup "v1" "Secret" .Release.Namespace $name).data | default dict }}
+{{- $ca := dict }}
+{{- if hasKey $kept "ca.key" }}
+{{- $ca = buildCustomCert (get $kept "ca.crt") (get $kept "ca.key") }}
+{{- else }}
+{{- $ca = genCAWithKey (printf "%s authority" $name) 7300 (genPrivateKey "ecdsa") }}
+{{- end }}
+{{- $service := printf "%s.%s.svc" $name .Release.Namespace }}
+{{- $names := list
+  (printf "*.%s" (include "quorate.domain" .))
+  (printf "*.%s-peers.%s.svc" $name .Release.Namespace)
+  (printf "%s.%s" $service .Values.clusterDomain) $service (printf "%s.%s" $name .Release.Namespace) $name }}
+{{- $node := genSignedCertWithKey $name nil $names 3650 $ca (genPrivateKey "ecdsa") }}
+{{- /* Helm writes a P-256 key as SEC 1, which always has 121 bytes. This header makes it PKCS#8, as Java needs. */}}
+{{- $sec1 := regexReplaceAll "-----[A-Z ]+-----|\\s" $node.Key "" | b64dec }}
+{{- $pkcs8 := print (b64dec "MIGTAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBHk=") $sec1 | b64enc | wrapWith 64 "\n" }}
+{{- $pem := printf "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n%s" $pkcs8 $node.Cert }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ $name }}
+  labels: {{- include "quorate.labels" . | nindent 4 }}
+  annotations:
+    # The volumes outlast the release too.
+    helm.sh/resource-policy: keep
+data:
+  token: {{ get $kept "token" | default (randAlphaNum 48 | b64enc) }}
+  session.secret: {{ get $kept "session.secret" | default (randAlphaNum 48 | b64enc) }}
+  ca.crt: {{ get $kept "ca.crt" | default (b64enc $ca.Cert) }}
+  ca.key: {{ b64enc $ca.Key }}
+  tls-combined.pem: {{ get $kept "tls-combined.pem" | default (b64enc $pem) }}
+{{- end }}
