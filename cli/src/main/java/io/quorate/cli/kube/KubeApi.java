@@ -19,7 +19,6 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.quorate.cli.operation.Pod;
 import io.quorate.cli.output.CliException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,26 +26,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The few calls to Kubernetes that the commands make, in one namespace. */
-final class KubeApi implements AutoCloseable {
-    static final Duration TIMEOUT = Duration.ofSeconds(10);
-
+/** The API server, through fabric8's client. */
+final class KubeApi implements Kubernetes, AutoCloseable {
     private static final List<String> CLIENT_PORT_NAMES = List.of("client", "tcp-client");
     private static final int CLIENT_PORT = 2181;
-
-    /** A call that failed. The status is HTTP's, or 0 if no answer came. */
-    static final class Trouble extends CliException {
-        private final int status;
-
-        private Trouble(int status, CliException words) {
-            super(words.exitCode(), words.getMessage(), words.advice());
-            this.status = status;
-        }
-
-        int status() {
-            return status;
-        }
-    }
 
     private final KubernetesClient client;
     private final String namespace;
@@ -85,7 +68,8 @@ final class KubeApi implements AutoCloseable {
         return config;
     }
 
-    Workload workload(String name) {
+    @Override
+    public Workload workload(String name) {
         StatefulSet set = call(
                 "read StatefulSet " + name,
                 () -> client.apps()
@@ -113,6 +97,7 @@ final class KubeApi implements AutoCloseable {
                 spec.getReplicas(),
                 seen ? set.getStatus().getUpdateRevision() : null,
                 "OnDelete".equals(spec.getUpdateStrategy().getType()),
+                !"Parallel".equals(spec.getPodManagementPolicy()),
                 !spec.getVolumeClaimTemplates().isEmpty(),
                 template.getTerminationGracePeriodSeconds(),
                 clientPort(template));
@@ -128,7 +113,8 @@ final class KubeApi implements AutoCloseable {
                 .orElse(CLIENT_PORT);
     }
 
-    List<Pod> pods(Workload workload) {
+    @Override
+    public List<Pod> pods(Workload workload) {
         return call(
                         "list the pods",
                         () -> client.pods()
@@ -161,6 +147,9 @@ final class KubeApi implements AutoCloseable {
                 status.getConditions().stream()
                         .anyMatch(condition -> condition.getType().equals("Ready")
                                 && condition.getStatus().equals("True")),
+                status.getContainerStatuses().stream()
+                        .anyMatch(container -> container.getState() != null
+                                && container.getState().getRunning() != null),
                 metadata.getDeletionTimestamp() != null,
                 Stream.concat(containers, scheduling)
                         .filter(Objects::nonNull)
@@ -168,8 +157,8 @@ final class KubeApi implements AutoCloseable {
                         .orElse(null));
     }
 
-    /** Takes this pod away if its disruption budget allows, and never a successor of the same name. */
-    void evict(Pod pod, boolean rehearsal) {
+    @Override
+    public void evict(Pod pod, boolean rehearsal) {
         Eviction eviction = new Eviction();
         eviction.setMetadata(new ObjectMeta());
         eviction.getMetadata().setName(pod.name());
@@ -177,8 +166,8 @@ final class KubeApi implements AutoCloseable {
         call("evict pod " + pod.name(), () -> client.raw(path(pod) + "/eviction", "POST", eviction));
     }
 
-    /** Takes this pod away whatever the budget says, unless it has changed since it was seen, as by becoming ready. */
-    void delete(Pod pod, boolean rehearsal) {
+    @Override
+    public void delete(Pod pod, boolean rehearsal) {
         DeleteOptions options = only(new Preconditions(pod.version(), pod.uid()), rehearsal);
         call("delete pod " + pod.name(), () -> client.raw(path(pod), "DELETE", options));
     }
@@ -194,7 +183,8 @@ final class KubeApi implements AutoCloseable {
         return "/api/v1/namespaces/" + namespace + "/pods/" + pod.name();
     }
 
-    void scale(Workload workload, int replicas, boolean rehearsal) {
+    @Override
+    public void scale(Workload workload, int replicas, boolean rehearsal) {
         Map<String, Object> scale = Map.of(
                 "apiVersion",
                 "autoscaling/v1",

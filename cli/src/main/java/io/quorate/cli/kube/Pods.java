@@ -13,23 +13,22 @@ import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The pods of one StatefulSet, as the engine sees and replaces them. */
-final class Pods implements Platform {
-    private static final int NOT_FOUND = 404;
-    private static final int CONFLICT = 409;
-    private static final int NO_BUDGET = 429;
-
-    private final KubeApi api;
+public final class Pods implements Platform {
+    private final Kubernetes api;
     private final Workload workload;
+    private List<Pod> listed = List.of();
     private Map<Long, Pod> members = Map.of();
+    private @Nullable ClusterView latest;
 
-    Pods(KubeApi api, Workload workload) {
+    public Pods(Kubernetes api, Workload workload) {
         this.api = api;
         this.workload = workload;
     }
 
-    KubeApi api() {
+    Kubernetes api() {
         return api;
     }
 
@@ -39,7 +38,7 @@ final class Pods implements Platform {
     }
 
     /** The members' pods in the last look, by id. */
-    Map<Long, Pod> members() {
+    public Map<Long, Pod> members() {
         return members;
     }
 
@@ -48,7 +47,9 @@ final class Pods implements Platform {
         List<Pod> before = listOrNone();
         ClusterView view = survey.take();
         Roster roster = new Roster(workload, view);
-        members = roster.among(listOrNone());
+        latest = view;
+        listed = listOrNone();
+        members = roster.among(listed);
         ClusterView qualified = Pod.qualify(view, roster.among(before), members);
         for (NodeReport node : view.nodes()) {
             if (roster.podName(node.id()) == null) {
@@ -62,7 +63,7 @@ final class Pods implements Platform {
     private List<Pod> listOrNone() {
         try {
             return api.pods(workload);
-        } catch (KubeApi.Trouble e) {
+        } catch (Kubernetes.Trouble e) {
             return List.of();
         }
     }
@@ -110,6 +111,11 @@ final class Pods implements Platform {
         if (pod == null) {
             return deferred("node " + node.id() + " has no pod");
         }
+        Pod awaited = unreadyBefore(pod);
+        if (awaited != null && node.serving()) {
+            return deferred(
+                    "Kubernetes would make no new " + pod.name() + " until pod " + awaited.name() + " is ready");
+        }
         boolean sent = false;
         try {
             if (rehearsal && !Objects.equals(api.workload(workload.name()).revision(), workload.revision())) {
@@ -124,12 +130,12 @@ final class Pods implements Platform {
                 api.delete(pod, rehearsal);
             }
             return new Reply.Ended(null);
-        } catch (KubeApi.Trouble e) {
-            if (e.status() == NO_BUDGET) {
+        } catch (Kubernetes.Trouble e) {
+            if (e.status() == Kubernetes.Trouble.NO_BUDGET) {
                 return deferred("the disruption budget does not allow pod " + pod.name()
                         + " to go: another pod is being evicted or is not ready");
             }
-            if (e.status() == NOT_FOUND || e.status() == CONFLICT) {
+            if (e.overtaken()) {
                 return deferred("pod " + pod.name() + " has just changed");
             }
             if (e.status() / 100 == 4) {
@@ -138,6 +144,26 @@ final class Pods implements Platform {
             // An order that got no answer may have been taken.
             return sent ? new Reply.Ended(null) : deferred(e.getMessage());
         }
+    }
+
+    private @Nullable Pod unreadyBefore(Pod pod) {
+        return listed.stream()
+                .filter(other -> workload.ordered() && (!other.ready() || other.terminating()))
+                .filter(other -> workload.index(other.name()) < workload.index(pod.name()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Lowers the replicas, unless a pod that would go was a member in the last look. */
+    public void shrink(int replicas) {
+        ClusterView view = Objects.requireNonNull(latest);
+        for (NodeReport node : view.nodes()) {
+            Integer index = new Roster(workload, view).index(node.id());
+            if (index != null && index >= replicas) {
+                throw CliException.refused("pod " + workload.podName(index) + " has become a member again");
+            }
+        }
+        api.scale(workload, replicas, false);
     }
 
     private Reply deferred(String reason) {

@@ -1,15 +1,13 @@
 package io.quorate.cli.kube;
 
+import io.quorate.agent.api.Deadline;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.operation.Downtime;
-import io.quorate.cli.operation.Means;
-import io.quorate.cli.operation.Operation;
 import io.quorate.cli.operation.OperationState;
 import io.quorate.cli.operation.Outcome;
 import io.quorate.cli.operation.Plan;
 import io.quorate.cli.operation.Pod;
-import io.quorate.cli.operation.Task;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
@@ -17,8 +15,7 @@ import io.quorate.cli.runner.Engine;
 import io.quorate.cli.runner.Helpers;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -43,40 +40,55 @@ final class RollCommand extends StatefulSetCommand {
     Result run(Invocation invocation, Pods pods) throws IOException, InterruptedException {
         Workload workload = pods.workload();
         requireOnDelete(workload);
-        Engine engine = engine(invocation, pods, "roll " + workload.name());
-        ClusterView view = engine.view();
-        Set<Long> nodes = new TreeSet<>();
-        pods.members().forEach((id, pod) -> {
-            if (all || workload.outdated(pod)) {
-                nodes.add(id);
-            }
-        });
-        long stopsWithinMillis =
-                KubeApi.TIMEOUT.plusSeconds(workload.graceSeconds()).toMillis();
-        OperationState state = OperationState.start(
-                new Operation(
-                        Engine.newId(),
-                        "roll of " + workload.name(),
-                        timeout.toMillis(),
-                        stopsWithinMillis,
-                        Downtime.of(acceptDowntime),
-                        nodes,
-                        null),
-                nodes.stream().map(id -> new Task.Restart(id, Means.POD)).toList());
-        for (long id : nodes) {
-            state = state.replacing(view.node(id));
+        Roll roll = new Roll(workload, all);
+        Engine engine = null;
+        CliException unreachable = null;
+        try {
+            engine = engine(invocation, pods, "roll " + workload.name());
+        } catch (Unreachable e) {
+            unreachable = e;
         }
-        if (nodes.isEmpty() && view.health() == ClusterView.Health.UNAVAILABLE) {
-            throw CliException.refused("no pod is outdated, but the cluster has no quorum")
-                    .advise("To find the cause: quorate doctor");
+        List<Pod> ungated =
+                roll.ungated(engine == null ? null : engine.view(), pods.api().pods(workload));
+        if (!ungated.isEmpty()) {
+            Result plan = new Result.Message("No quorum depends on these outdated pods, so they are deleted first: "
+                    + Text.list(ungated.stream().map(Pod::name).toList()));
+            if (!invocation.confirm(plan, "Go ahead?")) {
+                return plan;
+            }
+            ungated.forEach(pod -> delete(pods, pod));
+        }
+        if (engine == null) {
+            throw Objects.requireNonNull(unreachable);
+        }
+        return rollMembers(engine, pods, roll);
+    }
+
+    private void delete(Pods pods, Pod pod) {
+        try {
+            pods.api().delete(pod, false);
+            noteChange();
+        } catch (Kubernetes.Trouble e) {
+            throw e.overtaken() ? CliException.refused("pod " + pod.name() + " has just changed") : e;
+        }
+    }
+
+    private Result rollMembers(Engine engine, Pods pods, Roll roll) throws IOException, InterruptedException {
+        Workload workload = pods.workload();
+        ClusterView view = engine.view();
+        OperationState state = roll.start(Engine.newId(), view, pods.members(), timeout, Downtime.of(acceptDowntime));
+        if (state.todo().isEmpty() && roll.unfinished(view, pods.members()) != null) {
+            throw CliException.refused("no pod is outdated, but not all are synchronised ("
+                            + roll.unfinished(view, pods.members()) + ")")
+                    .advise("To find the cause: " + workload.kubectl() + " get pods, and quorate doctor");
         }
         Plan plan = engine.plan(state, engine.forecast(state)).fact("revision", String.valueOf(workload.revision()));
         if (!workload.keepsData()) {
             plan.warn("the StatefulSet has no volumeClaimTemplates, so each new pod may start without its data");
         }
         Result result = engine.carryOut(state, plan, Helpers.NONE);
-        if (result instanceof Outcome) {
-            reportLeftovers(invocation, pods, view);
+        if (result instanceof Outcome && !state.todo().isEmpty()) {
+            awaitWhole(engine, pods);
         }
         return result;
     }
@@ -91,20 +103,24 @@ final class RollCommand extends StatefulSetCommand {
         }
     }
 
-    /** The template may have changed during the last restart, and pods that are not members were never looked at. */
-    private static void reportLeftovers(Invocation invocation, Pods pods, ClusterView view)
-            throws InterruptedException {
-        Workload now = settled(pods.api(), pods.workload().name());
-        Roster roster = new Roster(now, view);
-        List<Pod> outdated = pods.api().pods(now).stream().filter(now::outdated).toList();
-        List<String> members =
-                roster.among(outdated).values().stream().map(Pod::name).toList();
-        if (!members.isEmpty()) {
-            throw CliException.failed("these pods do not have the present template: " + Text.list(members))
+    /** A drain may have taken a pod that is not back yet, and the template may have changed during the last restart. */
+    private void awaitWhole(Engine engine, Pods pods) throws InterruptedException {
+        Workload workload = pods.workload();
+        if (!Objects.equals(pods.api().workload(workload.name()).revision(), workload.revision())) {
+            throw CliException.failed("StatefulSet " + workload.name() + " was changed during the roll")
                     .advise("Run the command again.");
         }
-        outdated.stream()
-                .filter(pod -> !pod.terminating())
-                .forEach(pod -> invocation.console().warn("pod " + pod.name() + " is no member, and was not replaced"));
+        for (Deadline deadline = Deadline.after(timeout); ; Thread.sleep(POLL_MILLIS)) {
+            ClusterView view = pods.look(engine.cluster()::observe);
+            String missing = new Roll(workload, false).unfinished(view, pods.members());
+            if (missing == null) {
+                return;
+            }
+            if (deadline.passed()) {
+                throw CliException.failed(
+                                "the outdated pods were replaced, but not all are synchronised (" + missing + ")")
+                        .advise("To find the cause: " + workload.kubectl() + " get pods, and quorate doctor");
+            }
+        }
     }
 }

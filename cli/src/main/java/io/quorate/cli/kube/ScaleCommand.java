@@ -2,29 +2,20 @@ package io.quorate.cli.kube;
 
 import io.quorate.agent.api.Deadline;
 import io.quorate.cli.Invocation;
-import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.member.ChangeCommand;
-import io.quorate.cli.operation.Change;
 import io.quorate.cli.operation.OperationState;
 import io.quorate.cli.operation.Plan;
-import io.quorate.cli.operation.Pod;
-import io.quorate.cli.operation.Reconfigurations;
 import io.quorate.cli.operation.Reply;
-import io.quorate.cli.operation.Scaling;
 import io.quorate.cli.operation.Task;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.runner.Engine;
 import io.quorate.cli.runner.Helpers;
-import io.quorate.membership.Member;
-import io.quorate.membership.Membership;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -40,7 +31,6 @@ import picocli.CommandLine.Option;
         })
 final class ScaleCommand extends StatefulSetCommand {
     private static final int MAX_PODS = 255;
-    private static final long POLL_MILLIS = 500;
 
     @Option(names = "--voters", paramLabel = "N", description = "How many pods vote (default: as now).")
     private @Nullable Integer voters;
@@ -74,81 +64,39 @@ final class ScaleCommand extends StatefulSetCommand {
             return new Result.Message("Nothing to do: no pod of " + workload.name() + " is to go.");
         }
         Engine engine = engine(invocation, pods, "scale " + workload.name());
-        ClusterView view = engine.view();
-        List<Member> wanted = wanted(new Roster(workload, view));
-        List<Change> changes = Scaling.changes(view, wanted).stream()
-                .filter(change -> !leaveOnly || concernsOnlyPresentPods(change, view.membership()))
-                .toList();
-        OperationState members = Reconfigurations.start(Engine.newId(), view, changes, timeout);
-        Set<String> joiners = new TreeSet<>();
-        for (int index = 0; index < wanted.size() && !leaveOnly; index++) {
-            if (view.find(wanted.get(index).id()) == null) {
-                joiners.add(workload.podName(index));
-            }
+        Resize resize = Resize.of(workload, engine.view(), voters, observers);
+        if (!leaveOnly && resize.replicas() != workload.replicas()) {
+            pods.api().scale(workload, resize.replicas(), true);
         }
-        List<Task> tasks = new ArrayList<>(members.todo());
-        if (!leaveOnly && (!joiners.isEmpty() || wanted.size() > workload.replicas())) {
-            tasks.add(0, new Task.Call(Task.Service.ADD_PODS));
-        }
-        if (!leaveOnly && wanted.size() < workload.replicas()) {
-            tasks.add(new Task.Call(Task.Service.REMOVE_PODS));
-        }
-        if (!leaveOnly && wanted.size() != workload.replicas()) {
-            pods.api().scale(workload, wanted.size(), true);
-        }
-        OperationState state = OperationState.start(members.operation(), tasks);
-        Plan plan = ChangeCommand.plan(engine, state).fact("replicas", wanted.size());
+        OperationState state =
+                leaveOnly ? resize.leavingOnly(Engine.newId(), timeout) : resize.whole(Engine.newId(), timeout);
+        Plan plan = ChangeCommand.plan(engine, state).fact("replicas", resize.replicas());
         return engine.carryOut(state, plan, new Helpers() {
             @Override
             public Reply.Served serve(Task.Service service, Path folder) throws InterruptedException {
+                if (service == Task.Service.ADD_PODS) {
+                    addPods(pods.api(), resize);
+                    return new Reply.Served("the pods that are to join are ready", List.of());
+                }
+                pods.shrink(resize.replicas());
                 return new Reply.Served(
-                        service == Task.Service.ADD_PODS
-                                ? addPods(pods, wanted.size(), joiners)
-                                : removePods(pods, wanted.size()),
-                        List.of());
+                        workload.name() + " has " + Text.count(resize.replicas(), "replica"), List.of());
             }
         });
     }
 
-    /** A promotion may have to come before a removal, so only the nodes that are new are left for later. */
-    private static boolean concernsOnlyPresentPods(Change change, Membership present) {
-        return change.joining().stream().allMatch(member -> present.member(member.id()) != null);
-    }
-
-    private List<Member> wanted(Roster roster) {
-        Membership present = roster.view().membership();
-        int presentVoters = present.voters().size();
-        int observing = observers != null ? observers : present.members().size() - presentVoters;
-        int voting = voters != null
-                ? voters
-                : observers != null ? presentVoters : roster.workload().replicas() - observing;
-        if (voting < 1) {
-            throw CliException.usage("that would leave no voter").advise("Give --voters and --observers.");
-        }
-        return roster.wanted(voting, observing);
-    }
-
-    /** A pod that is not a member can be replaced at no risk, and one with a broken template would never join. */
-    private String addPods(Pods pods, int replicas, Set<String> joiners) throws InterruptedException {
-        KubeApi api = pods.api();
-        Workload workload = pods.workload();
-        if (replicas > workload.replicas()) {
-            api.scale(workload, replicas, false);
-        }
-        for (Pod pod : api.pods(workload)) {
-            boolean member = pods.members().values().stream()
-                    .anyMatch(other -> other.name().equals(pod.name()));
-            if (joiners.contains(pod.name()) && !member && workload.outdated(pod) && !pod.terminating()) {
-                api.delete(pod, false);
-            }
+    private void addPods(Kubernetes api, Resize resize) throws InterruptedException {
+        Workload workload = resize.workload();
+        if (resize.replicas() > workload.replicas()) {
+            api.scale(workload, resize.replicas(), false);
         }
         for (Deadline deadline = Deadline.after(timeout); ; Thread.sleep(POLL_MILLIS)) {
-            Set<String> awaited = new TreeSet<>(joiners);
+            Set<String> awaited = resize.joiners();
             api.pods(workload).stream()
                     .filter(pod -> pod.ready() && !pod.terminating())
                     .forEach(pod -> awaited.remove(pod.name()));
             if (awaited.isEmpty()) {
-                return workload.name() + " has " + Text.count(Math.max(replicas, workload.replicas()), "replica");
+                return;
             }
             if (deadline.passed()) {
                 throw CliException.failed("gave up waiting for these pods to be ready after " + Text.duration(timeout)
@@ -157,16 +105,5 @@ final class ScaleCommand extends StatefulSetCommand {
                                 + awaited.iterator().next());
             }
         }
-    }
-
-    private static String removePods(Pods pods, int replicas) {
-        Workload workload = pods.workload();
-        for (Pod member : pods.members().values()) {
-            if (workload.index(member.name()) >= replicas) {
-                throw CliException.refused("pod " + member.name() + " has become a member again");
-            }
-        }
-        pods.api().scale(workload, replicas, false);
-        return workload.name() + " has " + Text.count(replicas, "replica");
     }
 }

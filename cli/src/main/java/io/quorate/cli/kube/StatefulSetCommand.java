@@ -22,6 +22,14 @@ import picocli.CommandLine.Parameters;
 abstract class StatefulSetCommand implements Command.Changing {
     private static final String NAME = "[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?";
     private static final long RETRY_MILLIS = 2000;
+    static final long POLL_MILLIS = 500;
+
+    /** No member answers. */
+    static final class Unreachable extends CliException {
+        private Unreachable(String message, String advice) {
+            super(ExitCode.REFUSED, message, advice);
+        }
+    }
 
     @Parameters(paramLabel = "STATEFULSET", description = "Its name.")
     private String name = "";
@@ -44,7 +52,15 @@ abstract class StatefulSetCommand implements Command.Changing {
             description = "Keep trying for this long while the command is refused, as in a cluster that is starting.")
     private Duration wait = Duration.ZERO;
 
+    /** Null while nothing has been changed. */
+    private @Nullable Deadline newPodsDue;
+
     void checkOptions() {}
+
+    /** From now on a refusal is waited out for as long as a pod may take, and is then a failure. */
+    final void noteChange() {
+        newPodsDue = Deadline.after(timeout);
+    }
 
     abstract Result run(Invocation invocation, Pods pods) throws IOException, InterruptedException;
 
@@ -55,6 +71,7 @@ abstract class StatefulSetCommand implements Command.Changing {
             throw CliException.usage("'" + (bare.matches(NAME) ? namespace : name) + "' is not a Kubernetes name");
         }
         checkOptions();
+        newPodsDue = null;
         // A new pod has its old name and a new address.
         Security.setProperty("networkaddress.cache.ttl", "0");
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
@@ -64,8 +81,11 @@ abstract class StatefulSetCommand implements Command.Changing {
                 try {
                     return run(invocation, new Pods(api, settled(api, bare)));
                 } catch (CliException refusal) {
-                    if (refusal.exitCode() != ExitCode.REFUSED || deadline.passed()) {
-                        throw refusal;
+                    if (refusal.exitCode() != ExitCode.REFUSED
+                            || (newPodsDue == null ? deadline : newPodsDue).passed()) {
+                        throw newPodsDue == null
+                                ? refusal
+                                : new CliException(ExitCode.FAILED, refusal.getMessage(), refusal.advice());
                     }
                     if (!told.equals(refusal.getMessage())) {
                         told = refusal.getMessage();
@@ -77,7 +97,7 @@ abstract class StatefulSetCommand implements Command.Changing {
     }
 
     /** Until the controller has seen a new template, every pod would look up to date. */
-    static Workload settled(KubeApi api, String name) throws InterruptedException {
+    private static Workload settled(KubeApi api, String name) throws InterruptedException {
         Deadline deadline = Deadline.after(KubeApi.TIMEOUT);
         Workload workload = api.workload(name);
         while (workload.revision() == null) {
@@ -109,10 +129,10 @@ abstract class StatefulSetCommand implements Command.Changing {
         } catch (CliException e) {
             throw e.exitCode() != ExitCode.FAILED
                     ? e
-                    : CliException.refused(e.getMessage())
-                            .advise("The command must be able to reach the pods, so run it inside Kubernetes. If no pod"
-                                    + " can start, mend the template and delete them: " + workload.kubectl()
-                                    + " delete pod " + workload.podName(0) + " ...");
+                    : new Unreachable(
+                            e.getMessage(),
+                            "The command must be able to reach the pods, so run it inside Kubernetes. To see whether they"
+                                    + " run: " + workload.kubectl() + " get pods");
         }
         pods.requireSameCluster(engine.view());
         return engine;

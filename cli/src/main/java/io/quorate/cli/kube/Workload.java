@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param service the headless service that gives its pods their host names
  * @param revision that of its present template; null until its controller has seen that template
  * @param onDelete whether Kubernetes leaves outdated pods alone
+ * @param ordered whether Kubernetes makes a pod only once all before it are ready
  * @param keepsData whether its pods have volumes that outlast them
  */
-record Workload(
+public record Workload(
         String name,
         String namespace,
         String uid,
@@ -24,6 +25,7 @@ record Workload(
         int replicas,
         @Nullable String revision,
         boolean onDelete,
+        boolean ordered,
         boolean keepsData,
         long graceSeconds,
         int clientPort) {

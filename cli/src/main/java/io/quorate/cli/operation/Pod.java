@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version changes with every change to the pod, its readiness included
  * @param revision that of the template from which it was made
+ * @param running whether any of its containers runs
  * @param waitingFor why it does not run, if Kubernetes says
  */
 public record Pod(
@@ -21,6 +22,7 @@ public record Pod(
         String revision,
         List<String> addresses,
         boolean ready,
+        boolean running,
         boolean terminating,
         @Nullable String waitingFor) {
 
