@@ -6,6 +6,7 @@ import io.quorate.cli.operation.Task;
 import io.quorate.membership.Membership;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** What must hold in every seed. Each failure's message begins with the name of the invariant. */
@@ -34,13 +35,29 @@ final class Invariants {
         List<Long> left = new ArrayList<>();
         for (ModelNode node : cluster.nodes()) {
             boolean out = !node.able() && (node.outByOrder || node.outSinceMillis < lookedMillis);
-            if (node != stopping && node.pendingStops == 0 && !out) {
+            if (node != stopping && node.pendingStops == 0 && node.evictedMillis >= lookedMillis && !out) {
                 left.add(node.id);
             }
         }
         require(
                 members.isQuorum(left),
                 () -> "QUORUM: of the voters " + members.voters() + " only " + left + " would be left");
+    }
+
+    /** DRAIN: the pods that rolls and drains have taken away, in whatever order they came, leave a quorum. */
+    void takenPodsLeaveAQuorum(ModelNode latest) {
+        List<Long> left = cluster.members().voters().stream()
+                .filter(id -> !cluster.node(id).takenAway)
+                .toList();
+        require(cluster.members().isQuorum(left), () -> "DRAIN: without " + latest + " only " + left + " are left");
+    }
+
+    /** PODS: members leave before their pods do. */
+    void membersHavePods(int replicas) {
+        Set<Long> members = cluster.members().members().keySet();
+        require(
+                members.stream().allMatch(id -> id <= replicas),
+                () -> "PODS: " + replicas + " replicas are too few for the members " + members);
     }
 
     /** RECORD: a stop that is still to come is on record, so that every other operator knows of it. */

@@ -99,6 +99,7 @@ final class ModelCluster {
             if (node.stops == stops && node.listening && !node.synced) {
                 node.synced = true;
                 node.outByOrder = false;
+                node.takenAway &= node.pendingStops > 0 || node.evictedMillis != Long.MAX_VALUE;
                 rejoin(node);
                 settle();
             }

@@ -38,6 +38,10 @@ final class ModelNode {
     boolean outByOrder;
 
     long outSinceMillis;
+    /** When a drain evicted its pod, if that has yet to stop it. */
+    long evictedMillis = Long.MAX_VALUE;
+    /** Whether its pod was taken away, by an order or a drain, and no new one has caught up. */
+    boolean takenAway;
 
     /** Rises with each stop, which cancels a start that was under way. */
     int stops;
@@ -57,7 +61,7 @@ final class ModelNode {
     }
 
     private static final List<Member> MEMBERS = LongStream.range(0, 10)
-            .mapToObj(id -> Member.parse(id, "zk" + id + ".test:2888:3888;zk" + id + ".test:2181"))
+            .mapToObj(id -> Member.parse(id, "zk-" + id + ".test:2888:3888;zk-" + id + ".test:2181"))
             .toList();
 
     @Override

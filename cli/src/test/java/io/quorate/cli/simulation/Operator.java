@@ -4,6 +4,7 @@ import io.quorate.agent.api.ReconfigureOrder;
 import io.quorate.agent.api.TransferOrder;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.CommitCheck;
+import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.cluster.ProcessEvidence;
 import io.quorate.cli.operation.Action;
 import io.quorate.cli.operation.Failure;
@@ -19,6 +20,7 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.runner.ClusterLock;
 import io.quorate.cli.runner.LockStore;
+import io.quorate.cli.runner.Platform;
 import io.quorate.cli.runner.Runner;
 import io.quorate.cli.runner.World;
 import io.quorate.membership.Membership;
@@ -44,6 +46,7 @@ final class Operator implements World, LockStore {
     private final ModelCluster cluster;
     private final Request request;
     private final String host;
+    private final Platform platform;
     private final LocalProcess process;
     private final Operation operation;
     private final Runner runner;
@@ -57,12 +60,13 @@ final class Operator implements World, LockStore {
     private boolean ended;
     private Action last;
 
-    Operator(Storm storm, Request request, String host, OperationState state, ClusterView view) {
+    Operator(Storm storm, Request request, String host, Platform platform, OperationState state, ClusterView view) {
         this.storm = storm;
         this.time = storm.time;
         this.cluster = storm.cluster;
         this.request = request;
         this.host = host;
+        this.platform = platform;
         this.operation = state.operation();
         this.stored = state;
         process = storm.lock.newProcess(host, () -> !ended);
@@ -153,11 +157,20 @@ final class Operator implements World, LockStore {
     }
 
     @Override
-    public ClusterView look() {
+    public ClusterView look() throws InterruptedException {
         call();
         lookedMillis = time.now();
-        ClusterView view = storm.views.look();
+        ClusterView view = platform.look(this::survey);
         call();
+        return view;
+    }
+
+    /** Pods may come and go while their nodes are asked. */
+    private ClusterView survey() {
+        ClusterView view = storm.views.look();
+        if (storm.kubernetes != null) {
+            time.advance(time.between(1, time.oneIn(10) ? 1500 : 60));
+        }
         return view;
     }
 
@@ -186,7 +199,7 @@ final class Operator implements World, LockStore {
         if (!(action instanceof Action.Disruptive)) {
             call();
         }
-        Reply reply = action instanceof Action.Disruptive order ? give(order) : answer(action, view);
+        Reply reply = action instanceof Action.Disruptive order ? give(order, view) : answer(action, view);
         call();
         return reply;
     }
@@ -206,13 +219,20 @@ final class Operator implements World, LockStore {
             ModelScript spawned = new ModelScript(time, cluster, cluster.node(spawn.node()), operation);
             script = spawned;
             return new Reply.Spawned(storm.lock.newProcess(host, () -> !spawned.ended()));
+        } else if (action instanceof Action.Mark mark && storm.kubernetes != null) {
+            NodeReport node = view.find(mark.node());
+            return new Reply.Marked(node == null ? ProcessEvidence.NONE : node.process());
         } else if (action instanceof Action.Mark mark) {
             ModelNode node = cluster.node(mark.node());
             if (storm.views.ask(node).reachable() && node.mark == ProcessEvidence.UNMARKED) {
                 node.mark = time.between(1, Integer.MAX_VALUE);
             }
             return new Reply.Marked(storm.views.ask(node).process());
-        } else if (action instanceof Action.Check) {
+        } else if (action instanceof Action.Check check) {
+            Reply rehearsed = check.means() == Means.POD ? platform.replace(view.node(check.node()), true) : Reply.NONE;
+            if (rehearsed instanceof Reply.Deferred || rehearsed instanceof Reply.Declined) {
+                return rehearsed;
+            }
             time.advance(time.between(10, 2000));
             return new Reply.Checked(null, List.of());
         } else if (action instanceof Action.Inspect) {
@@ -220,7 +240,8 @@ final class Operator implements World, LockStore {
         } else if (action instanceof Action.Ask ask) {
             return new Reply.Found(
                     view, storm.views.ask(cluster.node(ask.member().id())));
-        } else if (action instanceof Action.Call) {
+        } else if (action instanceof Action.Call call) {
+            request.serve(call.service(), platform);
             return new Reply.Served("served", List.of());
         } else if (action instanceof Action.ProbeCommit) {
             committed = cluster.commits();
@@ -230,7 +251,7 @@ final class Operator implements World, LockStore {
         return Reply.NONE;
     }
 
-    private Reply give(Action.Disruptive action) {
+    private Reply give(Action.Disruptive action, ClusterView view) {
         if (action instanceof Action.Reconfigure change) {
             return new Reply.Reconfigured(reconfigure(change));
         }
@@ -245,6 +266,10 @@ final class Operator implements World, LockStore {
             return new Reply.Transferred(new TransferOrder.Result("transferred", cluster.leader().id, ""));
         }
         Action.Order order = (Action.Order) action;
+        if (order.means() == Means.POD) {
+            storm.kubernetes.lookedMillis = lookedMillis;
+            return platform.replace(view.node(order.node()), false);
+        }
         ModelNode node = cluster.node(order.node());
         if (!order.acceptDowntime()) {
             storm.invariants.quorumSurvives(cluster.members(), node, lookedMillis);
@@ -261,7 +286,10 @@ final class Operator implements World, LockStore {
 
     private ReconfigureOrder.Result reconfigure(Action.Reconfigure change) {
         Membership members = cluster.members();
-        Membership next = request.change().applyTo(members).withVersion(members.version() + 1);
+        Membership next = ((Task.Reconfigure) stored.todo().get(0))
+                .change()
+                .applyTo(members)
+                .withVersion(members.version() + 1);
         if (change.order().fromVersion() != members.version()) {
             return new ReconfigureOrder.Result("BAD_VERSION", "");
         }

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PlantedOperationBugTest {
     private static final int MAX_SEEDS = 50_000;
 
-    /** Each pair of edits is the right text, matched without regard to white space, and what replaces it. */
+    /** Each pair of edits is the right text, matched without regard to white space, and what replaces it. A bug that names a pod is hunted among pods. */
     record Bug(String name, String invariant, String file, List<String> edits) {
         Bug(String name, String invariant, String file, String... edits) {
             this(name, invariant, file, List.of(edits));
@@ -70,7 +70,7 @@ class PlantedOperationBugTest {
                         "the gate is not asked again after the record",
                         "QUORUM",
                         "operation/Restarts",
-                        "if (refusal != null) { return state.awaitGate(at.sinceMillis(), nowMillis, refusal); }",
+                        "if (refusal != null) { return awaitGate(state, task, at.sinceMillis(), refusal, nowMillis); }",
                         ""),
                 new Bug(
                         "a CLI that was suspended still gives its order",
@@ -113,7 +113,25 @@ class PlantedOperationBugTest {
                         "PLAN",
                         "operation/Forecast",
                         "state = state.choose(view, null);",
-                        ""));
+                        ""),
+                new Bug(
+                        "a ready pod is deleted, past the budget that a drain keeps to",
+                        "DRAIN",
+                        "operation/Pod",
+                        "return ready && !terminating;",
+                        "return false;"),
+                new Bug(
+                        "a pod that is being deleted still counts",
+                        "QUORUM",
+                        "operation/Pod",
+                        "if (after.terminating) {",
+                        "if (false) {"),
+                new Bug(
+                        "a container that starts again counts as a new pod",
+                        "DONE",
+                        "cluster/ProcessEvidence",
+                        "if (pod != null && later.pod != null) {",
+                        "if (false) {"));
     }
 
     @TempDir
@@ -149,8 +167,8 @@ class PlantedOperationBugTest {
         try (URLClassLoader loader =
                 new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Object finding = loader.loadClass(Hunt.class.getName())
-                    .getMethod("until", String.class)
-                    .invoke(null, bug.invariant());
+                    .getMethod("until", String.class, boolean.class)
+                    .invoke(null, bug.invariant(), bug.name().contains(" pod"));
             System.out.println(bug + ": " + finding);
             assertThat(finding).asString().matches("seed \\d+: " + bug.invariant() + ": .*");
         }
@@ -176,10 +194,10 @@ class PlantedOperationBugTest {
     public static final class Hunt {
         private Hunt() {}
 
-        public static String until(String invariant) {
+        public static String until(String invariant, boolean inPods) {
             for (int seed = 0; seed < MAX_SEEDS; seed++) {
                 try {
-                    new Storm(seed, step -> {}).run();
+                    new Storm(seed, step -> {}, inPods).run();
                 } catch (AssertionError failure) {
                     if (failure.getCause() instanceof Invariants.Violation violation
                             && violation.getMessage().startsWith(invariant)) {

@@ -3,6 +3,7 @@ package io.quorate.cli.simulation;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.cluster.NodeReport.Implementation;
+import io.quorate.cli.kube.Pods;
 import io.quorate.cli.operation.Action;
 import io.quorate.cli.operation.Change;
 import io.quorate.cli.operation.Downtime;
@@ -17,10 +18,12 @@ import io.quorate.cli.operation.Reconfigurations;
 import io.quorate.cli.operation.Rollouts;
 import io.quorate.cli.operation.Stop;
 import io.quorate.cli.operation.Task;
+import io.quorate.cli.runner.Platform;
 import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,8 +43,13 @@ final class Request {
         ADD_VOTER,
         REMOVE_VOTER,
         DEMOTE_VOTER,
-        TRANSFER
+        TRANSFER,
+        ROLL_PODS,
+        SCALE_PODS
     }
+
+    static final List<Kind> ON_HOSTS = List.copyOf(EnumSet.range(Kind.ROLL_BY_AGENT, Kind.TRANSFER));
+    static final int MAX_PODS = 7;
 
     static final long TIMEOUT_MILLIS = 20_000;
     private static final long SOAK_MILLIS = 4000;
@@ -49,6 +57,8 @@ final class Request {
     final Kind kind;
     private final ModelCluster cluster;
     private final Invariants invariants;
+    private final ModelViews views;
+    private final PodRequest pods;
     private final long node;
     private final Goal goal;
 
@@ -62,10 +72,13 @@ final class Request {
     private OperationState journalled;
 
     /** A command that names a node is drawn to the one that is on record, as an operator who comes to help would be. */
-    Request(Kind kind, Timeline time, ModelCluster cluster, Invariants invariants, Stop recorded) {
-        this.invariants = invariants;
+    Request(Kind kind, Storm storm, Stop recorded) {
         this.kind = kind;
-        this.cluster = cluster;
+        invariants = storm.invariants;
+        cluster = storm.cluster;
+        views = storm.views;
+        pods = storm.kubernetes == null ? null : new PodRequest(storm, kind == Kind.SCALE_PODS);
+        Timeline time = storm.time;
         node = kind == Kind.ADD_VOTER
                 ? cluster.nodes().size()
                 : recorded != null && time.oneIn(2)
@@ -75,6 +88,25 @@ final class Request {
         goal = kind == Kind.UPGRADE
                 ? new Goal(null, "2", time.oneIn(2))
                 : kind == Kind.MIGRATE ? new Goal(other, null, time.oneIn(2)) : null;
+    }
+
+    /** Each run finds its own. */
+    Platform platform() {
+        return pods == null ? Platform.HOSTS : pods.platform();
+    }
+
+    ClusterView look(Platform platform) {
+        try {
+            return platform.look(views::look);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void serve(Task.Service service, Platform platform) {
+        if (pods != null) {
+            pods.serve(service, (Pods) platform);
+        }
     }
 
     OperationState start(String id, ClusterView view, boolean resume) {
@@ -99,6 +131,7 @@ final class Request {
             case ADD_VOTER, REMOVE_VOTER, DEMOTE_VOTER ->
                 Reconfigurations.start(id, view, List.of(change()), Duration.ofMillis(TIMEOUT_MILLIS));
             case TRANSFER -> OperationState.start(operation, List.of(new Task.Transfer(null)));
+            case ROLL_PODS, SCALE_PODS -> pods.start(id, view);
         };
     }
 
@@ -113,7 +146,7 @@ final class Request {
         return kind == Kind.RESTART_ONE ? List.of(node) : members.members().keySet();
     }
 
-    Change change() {
+    private Change change() {
         Member member = cluster.node(node).member();
         return kind == Kind.REMOVE_VOTER
                 ? Change.remove(List.of(node))
@@ -146,7 +179,9 @@ final class Request {
 
     /** Checks a step that the run reports as done. */
     void reported(Task task, FinishedStep step, Ledger ledger) {
-        if (task instanceof Task.Restart restart && restart.means() != Means.STEP) {
+        if (task instanceof Task.Restart restart && restart.means() == Means.POD) {
+            pods.replaced(restart.node());
+        } else if (task instanceof Task.Restart restart && restart.means() != Means.STEP) {
             ModelNode target = cluster.node(restart.node());
             restarted.add(target.id);
             if (!step.proved()) {
@@ -158,14 +193,17 @@ final class Request {
             }
             invariants.happened(
                     goal == null || restart.means() == Means.ROLLBACK || arrived(target), target + " has moved");
-        } else if (task instanceof Task.Reconfigure) {
-            invariants.happened(cluster.history().stream().anyMatch(change()::doneIn), "the members have changed");
+        } else if (task instanceof Task.Reconfigure reconfigure) {
+            invariants.happened(
+                    cluster.history().stream().anyMatch(reconfigure.change()::doneIn), "the members have changed");
         }
     }
 
     /** Checks a run that ends in success. */
     void done(ClusterView view) {
-        if (goal != null) {
+        if (pods != null) {
+            pods.done();
+        } else if (goal != null) {
             view.nodes().stream()
                     .filter(NodeReport::serving)
                     .forEach(seen -> invariants.happened(goal.reachedBy(seen), "every node has moved"));

@@ -9,6 +9,7 @@ import io.quorate.cli.operation.OperationState.Step;
 import io.quorate.cli.operation.Stop;
 import io.quorate.cli.operation.Task;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.runner.Platform;
 import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import java.util.ArrayList;
@@ -40,7 +41,11 @@ public final class Storm {
         STALLED_LEADER,
         KILLED_CLI,
         SUSPENDED_CLI,
-        SECOND_OPERATOR
+        SECOND_OPERATOR,
+        /** This and the rest strike only on Kubernetes. */
+        DRAIN,
+        SILENT_API_SERVER,
+        NEW_TEMPLATE
     }
 
     private static final List<Contact> BLIPS = List.of(
@@ -62,6 +67,8 @@ public final class Storm {
     final ModelLock lock = new ModelLock();
     final Invariants invariants;
     final Consumer<Step> journalled;
+    /** Null on plain hosts. */
+    final ModelKubernetes kubernetes;
 
     private final long seed;
     private final Request request;
@@ -72,15 +79,28 @@ public final class Storm {
 
     /** Every step that a run stores is also given to {@code journalled}. */
     public Storm(long seed, Consumer<Step> journalled) {
+        this(seed, journalled, false);
+    }
+
+    /** In pods, the command is {@code kube roll} or {@code kube scale}. */
+    public Storm(long seed, Consumer<Step> journalled, boolean inPods) {
         this.seed = seed;
         this.journalled = journalled;
         time = new Timeline(seed);
-        Request.Kind kind = time.oneIn(4) ? Request.Kind.ROLL_BY_SCRIPT : time.oneOf(List.of(Request.Kind.values()));
+        Request.Kind kind = inPods
+                ? time.oneIn(4) ? Request.Kind.SCALE_PODS : Request.Kind.ROLL_PODS
+                : time.oneIn(4) ? Request.Kind.ROLL_BY_SCRIPT : time.oneOf(Request.ON_HOSTS);
         cluster = newCluster(kind);
         views = new ModelViews(time, cluster);
         invariants = new Invariants(cluster, lock);
-        request = new Request(kind, time, cluster, invariants, null);
-        Arrays.stream(Fault.values()).filter(fault -> time.oneIn(2)).forEach(faults::add);
+        kubernetes = inPods ? new ModelKubernetes(this) : null;
+        if (kind == Request.Kind.ROLL_PODS) {
+            kubernetes.changeTemplate();
+        }
+        request = new Request(kind, this, null);
+        Arrays.stream(Fault.values())
+                .filter(fault -> (inPods || fault.compareTo(Fault.DRAIN) < 0) && time.oneIn(2))
+                .forEach(faults::add);
     }
 
     private ModelCluster newCluster(Request.Kind kind) {
@@ -90,7 +110,7 @@ public final class Storm {
         int members = voters + (time.oneIn(5) ? 1 : 0);
         long quorateShare = agents ? 2 : time.between(0, 2);
         List<ModelNode> nodes = new ArrayList<>();
-        for (int id = 1; id <= members + 1; id++) {
+        for (int id = 1; id <= (kind == Request.Kind.SCALE_PODS ? Request.MAX_PODS : members + 1); id++) {
             boolean quorate = quorateShare == 2 || (quorateShare == 1 && time.oneIn(2));
             nodes.add(new ModelNode(id, new ModelNode.Software(quorate, "1"), !time.oneIn(3)));
         }
@@ -110,14 +130,14 @@ public final class Storm {
         } catch (Invariants.Violation | RuntimeException e) {
             throw new AssertionError(
                     "seed " + seed + ": " + e.getMessage() + "\nTo replay it: -Dtest=OperationStormTest -Dseed=" + seed
-                            + "\n" + faults + "\n" + time.trace(150),
+                            + (kubernetes == null ? "" : " -Dpods") + "\n" + faults + "\n" + time.trace(150),
                     e);
         }
     }
 
     private String withoutFaults() {
         cluster.heal();
-        List<Task> planned = Forecast.of(request.start("plan", views.look(), false), views.look())
+        List<Task> planned = Forecast.of(request.start("plan", request.look(request.platform()), false), views.look())
                 .tasks();
         finish("here");
         Invariants.followedPlan(planned, first.done());
@@ -126,6 +146,7 @@ public final class Storm {
 
     private String withFaults() {
         strike();
+        drain();
         time.advance(time.between(0, 10_000));
         first = start(request, "here", false);
         for (int steps = 0; first != null && !first.ended(); steps++) {
@@ -159,7 +180,9 @@ public final class Storm {
 
     /** A second operator may have removed the very node that the command names. */
     private boolean stillPossible() {
-        return cluster.history().size() == 1 || (request.kind.compareTo(Request.Kind.ADD_VOTER) >= 0 && second == null);
+        return kubernetes != null
+                || cluster.history().size() == 1
+                || (request.kind.compareTo(Request.Kind.ADD_VOTER) >= 0 && second == null);
     }
 
     private void finish(String host) {
@@ -188,11 +211,12 @@ public final class Storm {
 
     /** Null if the command is refused before its first step. */
     private Operator start(Request command, String host, boolean resume) {
-        ClusterView view = views.look();
         try {
+            Platform platform = command.platform();
+            ClusterView view = command.look(platform);
             OperationState state = command.start("run" + ++runs, view, resume);
             Forecast.of(state, view);
-            return new Operator(this, command, host, state, view);
+            return new Operator(this, command, host, platform, state, view);
         } catch (CliException refusal) {
             time.note(command.kind, refusal.getMessage());
             return null;
@@ -209,13 +233,10 @@ public final class Storm {
             second.step();
         } else if (runs < 8
                 && strikes(Fault.SECOND_OPERATOR, first == null || first.ended() || first.suspended() ? 2 : 25)) {
-            Request.Kind kind = time.oneOf(RIVALS);
+            Request.Kind kind = kubernetes == null ? time.oneOf(RIVALS) : Request.Kind.ROLL_PODS;
             if (kind != Request.Kind.REMOVE_VOTER || cluster.members().voters().size() > 3) {
-                Operator next = start(
-                        new Request(
-                                kind, time, cluster, invariants, lock.contents().stop()),
-                        time.oneIn(2) ? "here" : "there",
-                        false);
+                Operator next =
+                        start(new Request(kind, this, lock.contents().stop()), time.oneIn(2) ? "here" : "there", false);
                 second = next == null ? second : next;
             }
         }
@@ -251,6 +272,21 @@ public final class Storm {
                 && (recorded == null || recorded.node() != node.id)) {
             cluster.stop(node, false, time.oneIn(3) ? -1 : time.between(500, 40_000), node.software);
         }
+        if (strikes(Fault.SILENT_API_SERVER, 8)) {
+            kubernetes.silence(time.between(100, 8000));
+        } else if (strikes(Fault.NEW_TEMPLATE, 30)) {
+            kubernetes.changeTemplate();
+        }
         time.after(time.between(200, 6000), this::strike);
+    }
+
+    /** A drain does the most harm just as a roll has passed the gate, so it tries most often while a stop is on record. */
+    private void drain() {
+        if (faults.contains(Fault.DRAIN) && !cluster.calm()) {
+            if (time.oneIn(lock.contents().stop() == null ? 60 : 3)) {
+                kubernetes.drain(time.oneOf(cluster.nodes()));
+            }
+            time.after(time.between(20, 400), this::drain);
+        }
     }
 }
