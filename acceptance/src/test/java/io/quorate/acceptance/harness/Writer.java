@@ -44,7 +44,7 @@ public final class Writer implements AutoCloseable {
     private volatile int awaited;
     private volatile long pauseMillis = PAUSE_MILLIS;
 
-    Writer(String connectString, Duration sessionTimeout) {
+    public Writer(String connectString, Duration sessionTimeout) {
         this.sessionTimeout = sessionTimeout;
         this.connectString = connectString;
         connect();
@@ -133,8 +133,13 @@ public final class Writer implements AutoCloseable {
 
     /** The paths acknowledged so far that this node does not have, even after a sync. */
     public List<String> lostOn(Node node) {
+        return lostAt(node.address());
+    }
+
+    /** The same for the server at this address. */
+    public List<String> lostAt(String address) {
         List<String> expected = List.copyOf(acknowledged);
-        ZooKeeper reader = Clients.connect(node.address());
+        ZooKeeper reader = Clients.connect(address);
         try {
             Set<String> found = Unchecked.get(() -> {
                 reader.sync(parent);
