@@ -51,6 +51,7 @@ import io.quorate.txn.Txn;
 import io.quorate.wire.OpCode;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a node's clients, and keeps them through a change of leader. Every call is on the replica thread. */
 public final class ClientService implements Downstream {
@@ -71,6 +72,7 @@ public final class ClientService implements Downstream {
     private final ClientEvents events;
     private final SessionMemory sessionMemory;
     private final ConnectionLimit connectionLimit;
+    private final Overflow overflow;
     private final BufferBudget bufferBudget;
     private final WriteBudget writeBudget;
     private final Shares shares;
@@ -107,6 +109,7 @@ public final class ClientService implements Downstream {
         events = new ClientEvents(listener);
         sessionMemory = new SessionMemory(settings);
         connectionLimit = new ConnectionLimit(settings, sessionMemory);
+        overflow = new Overflow(loop, words);
         bufferBudget = new BufferBudget(loop, settings.bufferBytes());
         writeBudget = new WriteBudget(loop, upstream::writeRoomBytes);
         shares = new Shares(loop);
@@ -169,17 +172,17 @@ public final class ClientService implements Downstream {
         return new FrameReader(settings.maxFrameBytes(), words, admission, this::opened, client);
     }
 
-    private void opened(Client client) {
+    private Overflow.@Nullable Visit opened(Client client) {
         Connection connection = client.connection();
         Refusal refusal = connectionLimit.take(connection.address().getAddress());
         if (refusal != null) {
-            connection.refuse(refusal);
-            return;
+            return overflow.turnAway(connection, refusal);
         }
         clients.add(client);
         client.memory().open();
         connection.afterClosing(() -> departures.clearAway(client));
         deadlines.ensureRunning();
+        return null;
     }
 
     @Override

@@ -17,7 +17,7 @@ import io.quorate.host.LinkHandler;
 import io.quorate.wire.BigEndian;
 import io.quorate.wire.MalformedException;
 import io.quorate.wire.WireReader;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one client's input into frames, and decides when to read on. The first is a connect request or a four-letter word. */
@@ -25,7 +25,7 @@ final class FrameReader implements LinkHandler {
     private final int maxFrameBytes;
     private final Words words;
     private final Admission admission;
-    private final Consumer<Client> onOpened;
+    private final Function<Client, Overflow.@Nullable Visit> onOpened;
     private final Client client;
     private final Gate gate;
 
@@ -37,8 +37,14 @@ final class FrameReader implements LinkHandler {
     private final Pipeline pipeline;
 
     private @Nullable WordReply wordReply;
+    private Overflow.@Nullable Visit overLimit;
 
-    FrameReader(int maxFrameBytes, Words words, Admission admission, Consumer<Client> onOpened, Client client) {
+    FrameReader(
+            int maxFrameBytes,
+            Words words,
+            Admission admission,
+            Function<Client, Overflow.@Nullable Visit> onOpened,
+            Client client) {
         this.maxFrameBytes = maxFrameBytes;
         this.words = words;
         this.admission = admission;
@@ -55,11 +61,14 @@ final class FrameReader implements LinkHandler {
     @Override
     public void opened(Link link) {
         connection.open(link);
-        onOpened.accept(client);
+        overLimit = onOpened.apply(client);
     }
 
     @Override
     public int received(byte[] bytes, int from, int to) {
+        if (overLimit != null) {
+            return overLimit.received(bytes, from, to);
+        }
         int at = from;
         while (to - at >= Integer.BYTES && !connection.isWaiting() && !connection.ignoresInput()) {
             int length = BigEndian.getInt(bytes, at);

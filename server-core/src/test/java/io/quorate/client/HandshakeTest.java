@@ -13,6 +13,8 @@ import io.quorate.wire.Acl;
 import io.quorate.wire.OpCode;
 import io.quorate.wire.Zxid;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HandshakeTest {
@@ -129,6 +131,40 @@ class HandshakeTest {
         assertThat(small.events).containsExactly(Refusal.TOO_MANY_FROM_ADDRESS, Refusal.TOO_MANY_CONNECTIONS);
         first.hangUp();
         assertThat(small.socket().closed).isFalse();
+    }
+
+    @Test
+    void aFullNodeAnswersRuokFromLoopbackAndNothingElse() {
+        Rig full = new Rig(Rig.limits(0, 1, 1 << 26, 1 << 26));
+        full.connect();
+        for (int i = 0; i < 2 * Overflow.MAX_VISITS; i++) {
+            FakeClient probe = new FakeClient(full, "127.0.0.1").send("ru".getBytes(UTF_8));
+            assertThat(probe.send("ok\n".getBytes(UTF_8)).text()).isEqualTo("imok");
+            assertThat(probe.closed).isTrue();
+        }
+        assertThat(full.events).isEmpty();
+
+        FakeClient session = new FakeClient(full, "::1").hello(0, new byte[16], 0);
+        FakeClient word = new FakeClient(full, "127.0.0.1").send("srvr".getBytes(UTF_8));
+        assertThat(session.closed && word.closed).isTrue();
+        assertThat(session.text() + word.text()).isEmpty();
+        assertThat(full.events).containsExactly(Refusal.TOO_MANY_CONNECTIONS, Refusal.TOO_MANY_CONNECTIONS);
+    }
+
+    @Test
+    void aFullNodeHoldsFewSilentConnectionsAndNotForLong() {
+        Rig full = new Rig(Rig.limits(0, 1, 1 << 26, 1 << 26));
+        full.connect();
+        List<FakeClient> silent = Stream.generate(() -> new FakeClient(full, "127.0.0.1"))
+                .limit(Overflow.MAX_VISITS + 5)
+                .toList();
+        assertThat(silent).filteredOn(one -> !one.closed).hasSize(Overflow.MAX_VISITS);
+        full.pass(Overflow.GRACE_MILLIS);
+        assertThat(silent).allMatch(one -> one.closed);
+        assertThat(new FakeClient(full, "127.0.0.1")
+                        .send("ruok".getBytes(UTF_8))
+                        .text())
+                .isEqualTo("imok");
     }
 
     @Test

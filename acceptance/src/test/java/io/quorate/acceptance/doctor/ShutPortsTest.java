@@ -94,7 +94,8 @@ class ShutPortsTest {
                 // An earlier connection may still count for a moment, and then this one is turned away.
                 Patience.await("a session").ignoreExceptions().until(() -> holdsASession(node));
             }
-            assertThat(node.ask("ruok")).isEmpty();
+            assertThat(node.ask("srvr")).isEmpty();
+            assertThat(node.ask("ruok")).isEqualTo(node.implementation().isQuorate() ? "imok" : "");
         }
 
         JsonNode status = status(ensemble.node(3).address());
