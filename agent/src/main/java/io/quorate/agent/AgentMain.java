@@ -52,7 +52,8 @@ public final class AgentMain {
         NodeConfig config = ConfigLoader.load(settings, Function.identity());
         String pod = System.getProperty("quorate.pod");
         if (pod != null && config.self() != null) {
-            PodIdentity.require(pod, config.self(), config.dataDir());
+            PodIdentity.require(
+                    pod, config.self(), config.members().active().members().values(), config.dataDir());
         }
         Logger log = LoggerFactory.getLogger(AgentMain.class);
         log.info(
