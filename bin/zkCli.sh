@@ -15,5 +15,5 @@ if [ "${1-}" = --config ] && [ $# -gt 1 ]; then
 else
   find_conf_dir ''
 fi
-read_script_variables
+read_script_variables client
 exec_client org.apache.zookeeper.ZooKeeperMain "$@"

@@ -31,16 +31,20 @@ find_config() {
   echo "Using config: $config" >&2
 }
 
-# Sets $pid_file. zoo.cfg is not checked here, so that a node can be stopped whatever else is wrong with it.
+# Prints the dataDir of the zoo.cfg $1. Nothing is checked, so that a node can be stopped whatever else is wrong there.
+data_dir_of() {
+  LC_ALL=C sed $'1s/^\xef\xbb\xbf//' "$1" | LC_ALL=C tr '\r' '\n' |
+    LC_ALL=C sed -nE 's/[[:space:]]+$//; s/^[[:space:]]*dataDir([[:space:]]*[=:]|[[:space:]])[[:space:]]*//p' | tail -n 1
+}
+
+# Sets $pid_file, and $data_dir if it is known.
 find_pid_file() {
-  local data_dir
-  pid_file=$ZOOPIDFILE
-  [ -z "$pid_file" ] || return 0
+  data_dir=
+  [ ! -r "$config" ] || data_dir=$(data_dir_of "$config")
+  pid_file=${ZOOPIDFILE:-$data_dir/zookeeper_server.pid}
+  [ -z "$ZOOPIDFILE" ] || return 0
   [ -r "$config" ] || die 1 "cannot read $config. Name the folder of zoo.cfg with --config."
-  data_dir=$(LC_ALL=C sed $'1s/^\xef\xbb\xbf//' "$config" | LC_ALL=C tr '\r' '\n' |
-    LC_ALL=C sed -nE 's/[[:space:]]+$//; s/^[[:space:]]*dataDir([[:space:]]*[=:]|[[:space:]])[[:space:]]*//p' | tail -n 1)
   [ -n "$data_dir" ] || die 1 "$config has no dataDir, which holds the pid file. Add it, or set ZOOPIDFILE."
-  pid_file=$data_dir/zookeeper_server.pid
 }
 
 # Whether process $1 is a node. It may be Apache's, from before the scripts were swapped.
@@ -56,11 +60,20 @@ is_node() {
   [[ $command = *'/quorate server '* || $command = *' org.apache.zookeeper.server.'* ]]
 }
 
+# Whether node $1 provably has other data, as one of several on this host. Its zoo.cfg is its last argument.
+is_neighbour() {
+  local its_config its_data
+  its_config=$(tr '\0' '\n' 2>/dev/null <"/proc/$1/cmdline" | tail -n 1)
+  [[ $its_config = /* && -f $its_config && -r $its_config ]] || return 1
+  its_data=$(data_dir_of "$its_config")
+  [[ $its_data = /* && $data_dir = /* && $its_data != "$data_dir" && ! $its_data -ef $data_dir ]]
+}
+
 # Sets $pid from the pid file, and fails unless that node runs.
 find_node() {
   [ -e "$pid_file" ] || return 1
   pid=$(tr -d '[:space:]' <"$pid_file") || die 1 "cannot read $pid_file. Run this as the node's user."
-  is_node "$pid"
+  is_node "$pid" && ! is_neighbour "$pid"
 }
 
 # Waits for as long as the command in the arguments succeeds, and fails if that is longer than WAIT_SECONDS.
@@ -123,7 +136,7 @@ stop() {
     kill "$pid" 2>/dev/null || ! is_node "$pid" || fail 'FAILED TO STOP' "this user may not stop process $pid."
     wait_while is_node "$pid" || fail 'FAILED TO STOP' "process $pid is still running after $WAIT_SECONDS s. See $log."
   else
-    echo "The pid file named no running node." >&2
+    echo "The pid file named no running node with this dataDir." >&2
   fi
   rm -f "$pid_file"
   echo STOPPED
@@ -137,7 +150,7 @@ else
 fi
 [[ ${1-} =~ ^(start|start-foreground|stop|version|restart|status|print-cmd)$ ]] || usage
 [[ $WAIT_SECONDS =~ ^[1-9][0-9]{0,5}$ ]] || die 2 "QUORATE_WAIT_SECONDS is '$WAIT_SECONDS', which is no number of seconds."
-read_script_variables
+read_script_variables node
 find_config "${2-}"
 log=${ZOO_LOG_DIR:-$bin/../logs}/zookeeper-${USER-}-server-$HOSTNAME.out
 

@@ -12,19 +12,21 @@ find_conf_dir() {
   export ZOOCFGDIR
 }
 
-# Takes from zookeeper-env.sh and java.env the variables that the scripts use, and sets $properties to the -D flags
-# of a node and then of CLIENT_JVMFLAGS. The files run in a subshell, since the launcher runs them again for a node.
+# Takes from zookeeper-env.sh and java.env the variables that the scripts use. It sets $properties to the -D flags and
+# the largest heap of a client, which has those of the node too if $1 is "node".
+# The files run in a subshell, since the launcher runs them again for a node.
 read_script_variables() {
   local assignments
   assignments=$(
     read_apache_env "$ZOOCFGDIR/zoo.cfg" 9>&2 2>/dev/null
-    read -r -d '' -a flags <<<"$CLIENT_JVMFLAGS"
-    env_choose "${flags[@]}" 9>&2
+    [ "$1" = node ] || { env_options=() && CLIENT_JVMFLAGS+=" $env_shared_flags"; }
+    read -r -d '' -a flags <<<"${ZK_CLIENT_HEAP:+-Xmx${ZK_CLIENT_HEAP}m} $CLIENT_JVMFLAGS"
+    QUORATE_JAVA_OPTS='' env_choose "${flags[@]}" 9>&2
     for name in JAVA_HOME ZOOCFG ZOOPIDFILE ZOO_LOG_DIR; do
       printf '%s=%q\n' "$name" "${!name}"
     done
     for flag in "${env_options[@]}"; do
-      [[ $flag != -D* ]] || printf 'properties+=(%q)\n' "$flag"
+      [[ $flag != -D* && $flag != -Xmx* ]] || printf 'properties+=(%q)\n' "$flag"
     done
   ) || exit
   properties=()

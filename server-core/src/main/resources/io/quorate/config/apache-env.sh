@@ -49,6 +49,8 @@ env_run_files() {
     IFS=$' \t\n'
     trap - EXIT
   done
+  # shellcheck disable=SC2034 # zkCli.sh takes these, and not those of the server alone.
+  env_shared_flags=$JVMFLAGS
   # As in zkServer.sh, the flags are split at white space, and quotes inside them mean nothing.
   read -r -d '' -a env_flags <<<"${ZOO_DATADIR_AUTOCREATE_DISABLE:+-Dzookeeper.datadir.autocreate=false}
     ${ZK_SERVER_HEAP:+-Xmx${ZK_SERVER_HEAP}m} $SERVER_JVMFLAGS $JVMFLAGS"
