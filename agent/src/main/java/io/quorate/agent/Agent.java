@@ -89,6 +89,7 @@ public final class Agent implements AutoCloseable {
         metricsOnly.get(Api.METRICS, Access.OPEN, metrics);
         new StatusRoutes(monitor).addTo(routes);
         new ConfigValuesRoute(monitor).addTo(routes);
+        new ApacheRoute(monitor).addTo(routes);
         DataRoutes data = new DataRoutes(server);
         data.addTo(routes);
         new AdminCommands(monitor).addTo(routes);

@@ -153,7 +153,7 @@ final class ConfigValuesRoute {
     }
 
     private static @Nullable String shown(String key, @Nullable Value value) {
-        return value == null ? null : Keys.isMasked(key) ? Settings.MASK : value.inForce();
+        return value == null ? null : Keys.isMasked(key, value.inForce()) ? Settings.MASK : value.inForce();
     }
 
     private static @Nullable String content(@Nullable Path file) {

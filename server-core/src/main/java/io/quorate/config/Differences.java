@@ -1,6 +1,5 @@
 package io.quorate.config;
 
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +27,7 @@ public final class Differences {
 
     /** The same for the settings that a running node tells. */
     public static List<String> lostBy(String node, Map<String, String> told) {
-        Settings settings = new Settings(Path.of(node));
-        told.forEach((name, value) -> settings.put(name, new Settings.Given(value, node, Value.Source.FILE)));
-        return lostBy(settings);
+        return lostBy(Settings.told(node, told));
     }
 
     /** The schemes of the {@code authProvider} keys. */

@@ -36,6 +36,9 @@ public final class Keys {
     /** No key, but the name under which the JVM options from Apache's scripts are shown. */
     static final String JVM_OPTIONS = "jvm.options";
 
+    /** What looks like the start of a setting inside a value. */
+    static final Pattern INNER_KEY = Pattern.compile("(?<![\\w.])([\\w.-]{1,200})=");
+
     private static final String STORE_AND_PROTOCOL_KEYS = """
             keyStore.location keyStore.password keyStore.passwordPath keyStore.type trustStore.location
             trustStore.password trustStore.passwordPath trustStore.type protocol enabledProtocols ciphersuites clientAuth
@@ -141,6 +144,11 @@ public final class Keys {
     /** Whether a value is kept from view. An unknown key may be a misspelt secret. */
     public static boolean isMasked(String name) {
         return isSecret(name) || (find(name) == null && !name.equals(JVM_OPTIONS));
+    }
+
+    /** The same, or the value has swallowed a secret that was meant to be on a line of its own. */
+    public static boolean isMasked(String name, String value) {
+        return isMasked(name) || INNER_KEY.matcher(value).results().anyMatch(inner -> isSecret(inner.group(1)));
     }
 
     static @Nullable Known find(String name) {

@@ -44,6 +44,13 @@ public final class Settings {
         return SettingsReader.read(PropertiesFile.read(file), systemProperties, Set.of());
     }
 
+    /** The settings that a running node tells, taken as they are. */
+    public static Settings told(String node, Map<String, String> told) {
+        Settings settings = new Settings(Path.of(node));
+        told.forEach((name, value) -> settings.put(name, new Given(value, node, Value.Source.FILE)));
+        return settings;
+    }
+
     @Nullable
     Given put(String key, Given value) {
         return given.put(key, value);
@@ -180,7 +187,7 @@ public final class Settings {
     /** Everything that is given, fit to be shown. */
     public SortedMap<String, String> masked() {
         SortedMap<String, String> all = withPrefix("");
-        all.replaceAll((key, value) -> Keys.isMasked(key) ? MASK : value);
+        all.replaceAll((key, value) -> Keys.isMasked(key, value) ? MASK : value);
         return all;
     }
 

@@ -2,11 +2,9 @@ package io.quorate.config;
 
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Values that are legal, and read otherwise than they look. No remark shows a value, so secrets are checked too. */
 final class Slips {
-    private static final Pattern INNER_KEY = Pattern.compile("(?<![\\w.])([\\w.-]{1,200})=");
     private static final Map<String, String> OFF_ONLY_BY =
             Map.of("admin.enableServer", "false", "forceSync", "no", "leaderServes", "no");
 
@@ -26,7 +24,7 @@ final class Slips {
     }
 
     private static String remark(String key, String given, String inForce) {
-        Matcher inner = INNER_KEY.matcher(given);
+        Matcher inner = Keys.INNER_KEY.matcher(given);
         while (inner.find()) {
             if (Keys.find(inner.group(1)) != null && !Keys.isSecret(key)) {
                 return "its value has swallowed " + inner.group(1) + ". Each setting needs a line of its own";

@@ -18,11 +18,11 @@ import javax.naming.ldap.Rdn;
  *
  * @param alternative whether they are alternative names. A common name may as well be a person's or a program's
  */
-record CertificateNames(List<String> hosts, boolean alternative) {
+public record CertificateNames(List<String> hosts, boolean alternative) {
     private static final int DNS_NAME = 2;
     private static final int IP_ADDRESS = 7;
 
-    static CertificateNames of(X509Certificate certificate) throws CertificateParsingException {
+    public static CertificateNames of(X509Certificate certificate) throws CertificateParsingException {
         List<String> hosts = new ArrayList<>();
         Collection<List<?>> alternatives = certificate.getSubjectAlternativeNames();
         if (alternatives != null) {
@@ -40,7 +40,7 @@ record CertificateNames(List<String> hosts, boolean alternative) {
     }
 
     /** A wildcard stands for the whole first label, and never for part of an address. */
-    boolean cover(String host) {
+    public boolean cover(String host) {
         byte[] address = NetUtil.createByteArrayFromIpAddressString(host);
         if (address != null) {
             return hosts.stream()

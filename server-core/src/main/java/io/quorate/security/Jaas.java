@@ -49,17 +49,23 @@ final class Jaas {
         return file != null && file.getAppConfigurationEntry(section) != null;
     }
 
+    boolean holdsPasswords(String section) {
+        AppConfigurationEntry[] modules = file == null ? null : file.getAppConfigurationEntry(section);
+        return modules != null
+                && Stream.of(modules).allMatch(module -> PASSWORD_MODULES.contains(module.getLoginModuleName()));
+    }
+
     /** Logs in, which may ask a KDC. Errors name {@code key}, the setting that calls for the section. */
     Login login(String section, String key) {
         AppConfigurationEntry[] modules = file == null ? null : file.getAppConfigurationEntry(section);
         if (file == null || modules == null) {
             throw lacks(section, key);
         }
+        if (!holdsPasswords(section)) {
+            return kerberos(file, section);
+        }
         Map<String, String> options = new HashMap<>();
         for (AppConfigurationEntry module : modules) {
-            if (!PASSWORD_MODULES.contains(module.getLoginModuleName())) {
-                return kerberos(file, section);
-            }
             module.getOptions().forEach((name, value) -> options.put(name, (String) value));
         }
         if (settings.flag("fips-mode", false)) {

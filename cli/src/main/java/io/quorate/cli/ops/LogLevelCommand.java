@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -115,13 +116,18 @@ final class LogLevelCommand implements Command {
             }
         }
         Map<Long, Asked<LogApi.Levels>> asked = new LinkedHashMap<>();
-        agents.forEach((id, agent) -> asked.put(id, ask(id, agent, dryRun ? null : order)));
+        List<CliException> mistakes = new CopyOnWriteArrayList<>();
+        agents.forEach((id, agent) -> asked.put(id, ask(id, agent, dryRun ? null : order, mistakes)));
         List<Row> rows = new ArrayList<>();
         for (Map.Entry<Long, Asked<LogApi.Levels>> each : asked.entrySet()) {
             LogApi.Levels answer = each.getValue().await(failures);
             for (LogApi.Level one : answer == null ? List.<LogApi.Level>of() : answer.levels()) {
                 rows.add(new Row(each.getKey(), one.logger(), one.level(), one.remainingMillis()));
             }
+        }
+        if (rows.isEmpty() && !mistakes.isEmpty() && mistakes.size() == agents.size()) {
+            // Every agent has turned the caller away, as for a wrong token, so nothing was changed.
+            throw mistakes.get(0);
         }
         return new Report(rows, failures, dryRun);
     }
@@ -136,13 +142,20 @@ final class LogLevelCommand implements Command {
         return level == null ? null : new LogApi.Order(Text.word(level), logger, time == null ? null : time.toMillis());
     }
 
-    private static Asked<LogApi.Levels> ask(long id, AgentClient agent, LogApi.@Nullable Order order) {
-        return new Asked<>(
-                "node " + id,
-                AgentClient.TIMEOUT,
-                () -> order == null
+    private static Asked<LogApi.Levels> ask(
+            long id, AgentClient agent, LogApi.@Nullable Order order, List<CliException> mistakes) {
+        return new Asked<>("node " + id, AgentClient.TIMEOUT, () -> {
+            try {
+                return order == null
                         ? agent.get(LogApi.LEVELS, LogApi.Levels.class)
-                        : agent.post(LogApi.LEVELS, order, LogApi.Levels.class, AgentClient.TIMEOUT));
+                        : agent.post(LogApi.LEVELS, order, LogApi.Levels.class, AgentClient.TIMEOUT);
+            } catch (CliException e) {
+                if (e.exitCode() == ExitCode.USAGE) {
+                    mistakes.add(e);
+                }
+                throw e;
+            }
+        });
     }
 
     private static String whyNoAgent(NodeReport node) {

@@ -10,7 +10,7 @@ import io.quorate.cli.cluster.NodeReport.Implementation;
 import io.quorate.cli.guards.DigestPasswords;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
-import io.quorate.cli.output.Text;
+import io.quorate.cli.setup.WayBack;
 import io.quorate.config.ConfigException;
 import io.quorate.config.Differences;
 import io.quorate.config.Settings;
@@ -50,6 +50,9 @@ final class MigrateCommand implements Command.Changing {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
+        if (goal == Implementation.APACHE && !configs.isEmpty()) {
+            throw CliException.usage("--config is for the way to Quorate. On the way back, the agents read the files");
+        }
         Rollout rollout = new Rollout(invocation, options, goal, null);
         Cluster cluster = rollout.engine().cluster();
         if (goal == Implementation.APACHE) {
@@ -59,7 +62,7 @@ final class MigrateCommand implements Command.Changing {
         List<String> lost = new ArrayList<>();
         List<String> unchecked = new ArrayList<>();
         try {
-            for (Path config : goal == Implementation.QUORATE ? configs : List.<Path>of()) {
+            for (Path config : configs) {
                 Settings settings = Settings.read(config, Map.of());
                 unchecked.addAll(checkStart(config, settings));
                 checkSessions(config.toString(), settings.withPrefix(""), lost);
@@ -75,6 +78,15 @@ final class MigrateCommand implements Command.Changing {
             throw CliException.refused("Quorate would not start: " + e.getMessage())
                     .advise(
                             "Change that setting on every node first. If Quorate lacks what it turns on, stay on Apache.");
+        }
+        if (goal == Implementation.APACHE) {
+            WayBack way = WayBack.of(cluster, view);
+            if (!way.obstacles().isEmpty()) {
+                throw CliException.refused("the cluster would not work on Apache ZooKeeper. Nothing was changed.")
+                        .advise(String.join("\n", way.obstacles()) + "\nAn edit of zoo.cfg counts with no restart.");
+            }
+            lost.addAll(way.lost());
+            unchecked.addAll(way.unchecked());
         }
         return rollout.carryOut(unchecked, plan -> {
             plan.fact("notCarriedOver", lost);
@@ -104,21 +116,6 @@ final class MigrateCommand implements Command.Changing {
         checkSessions(name, settings, lost);
         if (goal == Implementation.QUORATE) {
             lost.addAll(Differences.lostBy(name, settings));
-            return lost;
-        }
-        List<String> ours = settings.keySet().stream()
-                .filter(key -> key.startsWith("agent.") || key.startsWith("quorate."))
-                .toList();
-        if (!ours.isEmpty()) {
-            lost.add(name + ": Apache ignores " + Text.list(ours));
-        }
-        if (settings.containsKey("secureClientPort")
-                && !settings.getOrDefault("serverCnxnFactory", "").endsWith("NettyServerCnxnFactory")) {
-            throw CliException.refused(name + ": Apache would not start with secureClientPort alone")
-                    .advise("Add serverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory to zoo.cfg.");
-        }
-        if (!"false".equals(settings.get("admin.enableServer"))) {
-            lost.add(name + ": Apache's AdminServer will open with no token; admin.enableServer=false turns it off");
         }
         return lost;
     }

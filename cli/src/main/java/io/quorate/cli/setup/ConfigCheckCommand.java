@@ -1,7 +1,9 @@
 package io.quorate.cli.setup;
 
+import io.quorate.agent.ApacheStart;
 import io.quorate.agent.Startup;
 import io.quorate.agent.Startup.Verdict;
+import io.quorate.agent.api.ApacheView;
 import io.quorate.agent.api.ConfigView;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
@@ -56,6 +58,9 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
     @Option(names = "--strict", description = "Exit 1 on a warning too.")
     private boolean strict;
 
+    @Option(names = "--for-apache", description = "Also check that Apache ZooKeeper 3.9.6 could take over.")
+    private boolean forApache;
+
     private final List<Subject> subjects = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
     private final List<String> unchecked = new ArrayList<>();
@@ -99,13 +104,23 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
-        return report(paths.isEmpty() ? readCluster(Cluster.of(invocation)) : readFiles(invocation.environment()));
+        if (!paths.isEmpty()) {
+            return report(readFiles(invocation.environment()));
+        }
+        Cluster cluster = Cluster.of(invocation);
+        ClusterView view = cluster.observeMembers();
+        if (forApache) {
+            WayBack way = WayBack.of(cluster, view);
+            way.obstacles().stream().map(Problem::error).forEach(problems::add);
+            unchecked.addAll(way.unchecked());
+        }
+        return report(readCluster(cluster, view));
     }
 
     /** The check of a live cluster, for an operation that begins with one. */
     public static Report ofCluster(Cluster cluster) throws InterruptedException {
         ConfigCheckCommand check = new ConfigCheckCommand();
-        return check.report(check.readCluster(cluster));
+        return check.report(check.readCluster(cluster, cluster.observeMembers()));
     }
 
     private Report report(List<String> checked) {
@@ -175,6 +190,21 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
             Long id = config.self() == null ? null : config.id();
             subjects.add(
                     new Subject(settings.file().toString(), id, config.members().active(), settings.masked(), true));
+            if (forApache) {
+                checkForApache(config);
+            }
+        }
+    }
+
+    private void checkForApache(NodeConfig config) {
+        ApacheStart start = ApacheStart.of(config);
+        start.obstacles().forEach(obstacle -> problems.add(Problem.error(config.file() + ": " + obstacle)));
+        ApacheView.NameChecks checks = start.nameChecks();
+        if (checks != null && checks.fips() && checks.ofCallers()) {
+            problems.add(Problem.warning(config.file() + ": fips-mode: " + WayBack.FIPS_RULE));
+        }
+        if (checks != null) {
+            unchecked.add(config.file() + ": the peers' certificates. The check of the live cluster has them");
         }
     }
 
@@ -197,8 +227,7 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
         return verdict;
     }
 
-    private List<String> readCluster(Cluster cluster) throws InterruptedException {
-        ClusterView view = cluster.observeMembers();
+    private List<String> readCluster(Cluster cluster, ClusterView view) throws InterruptedException {
         for (NodeReport node : view.nodes()) {
             String name = "node " + node.id();
             if (node.reachable()) {
@@ -226,6 +255,8 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
                 config.warnings().forEach(warning -> problems.add(Problem.warning(name + ": " + warning)));
             } else if (settings.isEmpty()) {
                 problems.add(Problem.warning(name + " tells no settings: add conf to its 4lw.commands.whitelist"));
+            } else {
+                unchecked.add(name + ": most of its settings, as it has no agent. Check a copy of its zoo.cfg");
             }
         } catch (IOException | CliException e) {
             problems.add(Problem.warning(name + ": only its members were checked, since " + e.getMessage()));

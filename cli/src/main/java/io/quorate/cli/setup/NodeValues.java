@@ -10,7 +10,6 @@ import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.config.Keys;
-import io.quorate.config.Settings;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Membership;
 import java.io.IOException;
@@ -101,7 +100,7 @@ record NodeValues(
     /** Leaves out the figures that {@code conf} has among the settings, and spells the rest as zoo.cfg does. */
     private static Map<String, String> fromConf(Map<String, String> conf) {
         Map<String, String> settings = new TreeMap<>(conf);
-        settings.keySet().removeIf(key -> Keys.isMasked(key) || key.equals("peerType"));
+        settings.keySet().removeIf(key -> Keys.isMasked(key, conf.getOrDefault(key, "")) || key.equals("peerType"));
         settings.replaceAll((key, value) -> key.startsWith("data")
                 ? value.replaceFirst("/version-2$", "")
                 : key.endsWith("lientPort") && value.equals("-1") ? "0" : value);
@@ -138,16 +137,6 @@ record NodeValues(
             case PROPERTIES -> Keys.isApacheProperty(key) && !Keys.isMasked(key);
             case CONF, NOTHING -> false;
         };
-    }
-
-    /** The keys that are set, as the next start would find them. A secret is {@link Settings#MASK}. */
-    Map<String, String> atNextStart() {
-        Map<String, String> next = new TreeMap<>();
-        values.values().stream()
-                .filter(entry -> !entry.source().equals("default"))
-                .forEach(entry -> next.put(entry.key(), entry.value()));
-        edits.forEach(edit -> next.compute(edit.key(), (key, running) -> edit.onDisk()));
-        return next;
     }
 
     /** One line for each node that keeps something back. */

@@ -102,8 +102,9 @@ final class PeerFaults {
         };
         String remedy = switch (cause) {
             case TLS_NAME_MISMATCH ->
-                "Reissue the certificate with the name in <angle brackets> among its subject alternative names. A node checks a"
-                        + " caller by its address and then by that address's reverse DNS name, so either add the address or repair the PTR record."
+                "Reissue the certificate with the name in <angle brackets> among its subject alternative names. Quorate wants the"
+                        + " host of the member's server line. Apache also wants a caller's address, or with fips-mode=false that"
+                        + " address's reverse DNS name, so there either add the address or repair the PTR record."
                         + " Restart only the node that gets a new certificate.";
             case TLS_EXPIRED ->
                 "Check the clocks. Renew the certificate in ssl.quorum.keyStore.location, from an issuer that the others trust, and"
