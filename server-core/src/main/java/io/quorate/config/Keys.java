@@ -170,6 +170,12 @@ public final class Keys {
         return key != null && key.place() != Place.FILE && !isQuorates(name);
     }
 
+    /** Whether it is a system property without Apache's prefix, as {@code jute.maxbuffer} is. */
+    public static boolean isBareProperty(String name) {
+        Known key = find(name);
+        return key != null && key.place() == Place.JVM;
+    }
+
     static boolean isFileOnly(String name) {
         Known key = find(name);
         return key != null && key.place() == Place.FILE;

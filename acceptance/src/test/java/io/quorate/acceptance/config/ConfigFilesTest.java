@@ -153,6 +153,7 @@ class ConfigFilesTest {
     @Test
     void bothServersTakeWhatInitMakesOfAnyAdminServer() throws Exception {
         new Pki(folder).pem("old");
+        Files.writeString(folder.resolve("myid"), "2\n");
         List<Path> written = new ArrayList<>();
         for (String server : List.of("admin.enableServer=true", "admin.enableServer=false")) {
             for (String tls :
@@ -171,8 +172,8 @@ class ConfigFilesTest {
 
     private Path initAndCheck(String name, String settings) throws IOException {
         Path node = folder.resolve(name + "/node-2");
-        String plan = run("init --from " + zooCfg("old", settings) + " --name " + name + " --out @/" + name
-                        + " --config-dir " + node + " --dry-run")
+        String plan = run("init --from " + zooCfg("old", "dataDir=@ " + settings) + " --name " + name + " --out @/"
+                        + name + " --config-dir " + node + " --dry-run")
                 .assertExit(0)
                 .out();
         assertThat(plan.contains("agent.port=8080 turns the agent on")).isEqualTo(settings.contains("Server=false"));

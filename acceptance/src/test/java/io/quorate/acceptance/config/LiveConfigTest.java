@@ -65,7 +65,7 @@ class LiveConfigTest {
                         "1 syncLimit 20 21",
                         "1 maxSessionTimeout 120000 10000",
                         "1 ssl.trustStore.password **** ****",
-                        "5 differences between nodes and 3 unapplied edits")
+                        "6 differences between nodes and 3 unapplied edits")
                 .doesNotContain("dataDir", "clientPort");
         assertThat(run(cli, 0, "config check"))
                 .contains("only the exact value yes", "jute.maxbuffer differs", "node 3: most of its settings");
@@ -79,6 +79,7 @@ class LiveConfigTest {
                 .reconfigurable()
                 .config("ssl.keyStore.password", "hush")
                 .config("snapCount", 5000)
+                .jvm("-Djute.maxbuffer=2000000")
                 .start();
         Cli cli = ensemble.cli();
         String admin = " --admin-port 3=" + ensemble.node(3).adminPort();

@@ -44,6 +44,8 @@ final class ApacheNode implements Node {
                 boolean secret = Keys.isSecret(key);
                 if (key.startsWith(PROPERTY_PREFIX) && !secret) {
                     settings.putIfAbsent(key.substring(PROPERTY_PREFIX.length()), value);
+                } else if (Keys.isBareProperty(key)) {
+                    settings.putIfAbsent(key, value);
                 }
             });
         }

@@ -39,7 +39,14 @@ record Comparison(List<Difference> differences, List<String> uncompared) {
         Comparison comparison = new Comparison(new ArrayList<>(), new ArrayList<>());
         for (String key : keys) {
             if (all || !OWN.matcher(key).matches()) {
-                comparison.compare(key, nodes, !all && OWN_IF_ANY.matcher(key).matches());
+                // A key that Quorate ignores can make a difference only between Apache's nodes.
+                List<NodeValues> affected = all || !Keys.isIgnored(key)
+                        ? nodes
+                        : nodes.stream()
+                                .filter(node -> node.sight() == NodeValues.Sight.PROPERTIES)
+                                .toList();
+                comparison.compare(
+                        key, affected, !all && OWN_IF_ANY.matcher(key).matches());
             }
         }
         return comparison;
