@@ -37,9 +37,15 @@ final class Draft {
 
     /** Makes it an error transaction, whatever its body was. */
     Txn refuse(ErrorCode error) {
-        out.truncate(Txn.HEADER_BYTES - Integer.BYTES);
-        out.writeInt(OpCode.ERROR).writeInt(error.code());
+        logAs(OpCode.ERROR);
+        out.writeInt(error.code());
         return finish();
+    }
+
+    /** Gives it another type than its request's, and an empty body. */
+    void logAs(int type) {
+        out.truncate(Txn.HEADER_BYTES - Integer.BYTES);
+        out.writeInt(type);
     }
 
     WireWriter out() {

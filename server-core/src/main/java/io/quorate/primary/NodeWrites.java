@@ -106,22 +106,33 @@ final class NodeWrites {
         if (!quotas.allows(path, 1, create.data().length())) {
             return ErrorCode.QUOTA_EXCEEDED;
         }
-        NodeKind kind = kindOf(create.type(), mode);
+        add(parent, path, create.data(), acl, kindOf(create.type(), mode), create.ttlMillis(), parent.cversion + 1);
+        return ErrorCode.OK;
+    }
+
+    /** A create that has passed, and that states its parent's counter. */
+    void add(
+            PendingNode parent,
+            ZnodePath path,
+            Slice data,
+            AccessList acl,
+            NodeKind kind,
+            long ttlMillis,
+            int counter) {
         path.writeTo(out);
-        create.data().writeTo(out);
+        data.writeTo(out);
         acl.writeTo(out);
         if (kind == NodeKind.PERSISTENT || kind == NodeKind.EPHEMERAL) {
             out.writeBool(kind == NodeKind.EPHEMERAL);
         }
-        out.writeInt(parent.cversion + 1);
+        out.writeInt(counter);
         if (kind == NodeKind.TTL) {
-            out.writeLong(create.ttlMillis());
+            out.writeLong(ttlMillis);
         }
-        PendingNode node = pending.create(parent, path, create.data(), acl, kind, create.ttlMillis());
+        PendingNode node = pending.create(parent, path, data, acl, kind, ttlMillis, counter);
         if (kind == NodeKind.EPHEMERAL) {
             sessions.noteEphemeral(node);
         }
-        return ErrorCode.OK;
     }
 
     /** Where flags and opcode disagree the opcode wins, since the log holds nothing else. */
@@ -199,7 +210,7 @@ final class NodeWrites {
         return permits(node, Acl.WRITE) ? store(node, Slice.of(text.getBytes(UTF_8)), -1) : ErrorCode.NO_AUTH;
     }
 
-    private ErrorCode store(PendingNode node, Slice data, int version) {
+    ErrorCode store(PendingNode node, Slice data, int version) {
         node.path.writeTo(out);
         data.writeTo(out);
         out.writeInt(version);

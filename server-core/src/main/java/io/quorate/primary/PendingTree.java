@@ -96,12 +96,18 @@ final class PendingTree {
                 && closing.containsKey(applied.ephemeralOwner());
     }
 
-    PendingNode create(PendingNode parent, ZnodePath path, Slice data, AccessList acl, NodeKind kind, long ttlMillis) {
+    PendingNode create(
+            PendingNode parent,
+            ZnodePath path,
+            Slice data,
+            AccessList acl,
+            NodeKind kind,
+            long ttlMillis,
+            int counter) {
         growth.created(path, data.length(), kind, acl, parent.cversion == 0);
-        // At the end of its range the counter stays put, as it does when the transaction is applied.
-        boolean counted = parent.cversion != Integer.MAX_VALUE;
-        changeChildren(
-                parent, 1, counted ? parent.cversion + 1 : parent.cversion, counted ? draft.zxid() : parent.pzxid);
+        // A counter that is no higher, as at the end of its range, changes nothing when the transaction is applied.
+        boolean counted = counter > parent.cversion;
+        changeChildren(parent, 1, counted ? counter : parent.cversion, counted ? draft.zxid() : parent.pzxid);
         PendingNode node = edit(new PendingNode(path));
         node.setCreated(draft.zxid(), draft.wallMillis(), kind, kind.owner(draft.session(), ttlMillis));
         node.acl = acl;

@@ -1,6 +1,7 @@
 package io.quorate.primary;
 
 import io.quorate.tree.DataTree;
+import io.quorate.txn.Graft;
 import io.quorate.txn.Lapse;
 import io.quorate.txn.Txn;
 import io.quorate.txn.TxnBody;
@@ -40,6 +41,7 @@ public final class Primary {
     private final Sessions sessions;
     private final Sweeper sweeper;
     private final NodeWrites writes;
+    private final GraftWrites grafts;
     private final SessionCloser closer;
     private final Growth growth;
     private long treeLimitBytes = Long.MAX_VALUE;
@@ -54,6 +56,7 @@ public final class Primary {
         this.sessions = new Sessions(tree, settings, nowMillis);
         this.sweeper = new Sweeper(tree, pending, settings, nowMillis);
         this.writes = new NodeWrites(tree, pending, sessions, settings, draft);
+        this.grafts = new GraftWrites(tree, pending, writes, settings, draft);
         this.closer = new SessionCloser(tree, pending, sessions, settings, draft);
     }
 
@@ -113,7 +116,11 @@ public final class Primary {
 
     /** The server's own writes go on, since the operations that would cure a full tree need them. */
     private boolean outgrowsLimit() {
-        return growth.ofDraft() > 0 && growth.footprintBytes() >= treeLimitBytes && draft.session() != 0;
+        return growsFullTree() && draft.session() != 0;
+    }
+
+    private boolean growsFullTree() {
+        return growth.ofDraft() > 0 && growth.footprintBytes() >= treeLimitBytes;
     }
 
     /** The tree now holds everything up to {@code zxid}. */
@@ -160,12 +167,23 @@ public final class Primary {
                     OpCode.CREATE_TTL -> writes.judge(RequestOp.read(opcode, in));
             case OpCode.SET_ACL -> writes.setAcl(in);
             case OpCode.MULTI -> multi(in);
+            case Graft.OPCODE -> draft.session() == 0 ? graft(in) : ErrorCode.UNIMPLEMENTED;
             case OpCode.CREATE_SESSION -> createSession(in.readInt());
             case OpCode.CLOSE_SESSION -> closer.close();
             case OpCode.RECONFIG -> reconfig(in);
             case OpCode.DELETE_CONTAINER -> draft.ownerSid() == SERVER ? sweep(in) : ErrorCode.UNIMPLEMENTED;
             default -> ErrorCode.UNIMPLEMENTED;
         };
+    }
+
+    private ErrorCode graft(WireReader in) {
+        draft.logAs(OpCode.MULTI);
+        grafts.judge(Graft.readAll(in));
+        if (growsFullTree()) {
+            onRefusal.run();
+            return TREE_FULL;
+        }
+        return ErrorCode.OK;
     }
 
     /** Sessions outlast their connections, so a client that abandons one after another must be stopped here. */

@@ -62,6 +62,12 @@ public final class Slice {
         return Arrays.equals(bytes, offset, offset + length, other, 0, other.length);
     }
 
+    public boolean sameAs(Slice other) {
+        return isNull() == other.isNull()
+                && Arrays.equals(
+                        bytes, offset, offset + length, other.bytes, other.offset, other.offset + other.length);
+    }
+
     public byte @Nullable [] toByteArray() {
         return isNull() ? null : Arrays.copyOfRange(bytes, offset, offset + length);
     }

@@ -54,6 +54,16 @@ public final class Request {
         }
     }
 
+    /** A body that is not JSON. */
+    public byte[] bytes() {
+        return body;
+    }
+
+    /** For the audit log: what stands for a body that is not JSON. */
+    public void auditAs(Object summary) {
+        document = summary;
+    }
+
     /** For the audit log: the order has not done what it asks, though the reply that says so has the status 200. */
     public void markUndoneIf(boolean condition) {
         undone |= condition;

@@ -116,7 +116,12 @@ public final class AgentClient {
 
     public <T> T post(String path, Object order, Class<T> type, Duration timeout)
             throws IOException, InterruptedException {
-        return parse(exchange(path, ApiJson.write(order), timeout), type);
+        return postBytes(path, ApiJson.write(order), type, timeout);
+    }
+
+    public <T> T postBytes(String path, byte[] body, Class<T> type, Duration timeout)
+            throws IOException, InterruptedException {
+        return parse(exchange(path, body, timeout), type);
     }
 
     /** A reply of any length, which the caller checks and closes. Only each silence is bounded. */
