@@ -12,6 +12,8 @@ import io.quorate.config.NodeConfig;
 import io.quorate.config.PropertiesFile;
 import io.quorate.config.Settings;
 import io.quorate.membership.Endpoint;
+import io.quorate.security.Keyring;
+import io.quorate.security.Security;
 import io.quorate.security.Tls;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,25 +34,27 @@ final class AgentPort implements AutoCloseable {
     private final AgentConfig config;
     private final HttpServer.@Nullable Tls tls;
     private final @Nullable Tls quorumStores;
+    private final Tokens tokens;
     private @Nullable AgentCertificate certificate;
     private final Set<String> warnedOf = new HashSet<>();
     private @Nullable HttpServer http;
     private boolean closed;
 
     /** Throws a {@link io.quorate.config.ConfigException} if the token or the certificate cannot be used. */
-    AgentPort(NodeConfig node) {
+    AgentPort(NodeConfig node, Security security) {
         config = node.agent();
         Path tokenFile = config.tokenFile();
         if (tokenFile != null && config.listen() != null) {
             checkToken(node.settings(), tokenFile);
         }
+        tokens = new Tokens(tokenFile);
         quorumStores = config.tlsFromQuorumStores() && config.listen() != null
                 ? Tls.forAgent(node.settings(), config.needsClientCertificate())
                 : null;
         if (quorumStores != null) {
             tls = new HttpServer.Tls(quorumStores::accepting, config.tlsOnly());
         } else if (config.tlsCertFile() != null && config.tlsKeyFile() != null && config.listen() != null) {
-            certificate = new AgentCertificate(node.settings(), config.tlsCertFile(), config.tlsKeyFile());
+            certificate = new AgentCertificate(node.settings(), config.tlsCertFile(), config.tlsKeyFile(), security);
             tls = new HttpServer.Tls(certificate, config.tlsOnly());
         } else {
             tls = null;
@@ -68,6 +72,16 @@ final class AgentPort implements AutoCloseable {
             throw settings.error("agent.tokenFile", file + ": " + PropertiesFile.describe(e))
                     .as(Files.exists(file) ? Kind.MISTAKE : Kind.ABSENT);
         }
+    }
+
+    Tokens tokens() {
+        return tokens;
+    }
+
+    /** Null if the agent has no TLS. */
+    @Nullable
+    Keyring keyring() {
+        return quorumStores != null ? quorumStores : certificate;
     }
 
     /** A client that trusts agents whose TLS is set up as this one's is; null if this one has none. */
@@ -98,7 +112,7 @@ final class AgentPort implements AutoCloseable {
             return false;
         }
         if (http == null) {
-            http = new HttpServer(new Tokens(config.tokenFile()));
+            http = new HttpServer(tokens.load());
         }
         try {
             Endpoint bound = new Endpoint(at.host(), http.listen(at, with, routes));
@@ -127,6 +141,9 @@ final class AgentPort implements AutoCloseable {
         }
         if (quorumStores != null) {
             quorumStores.close();
+        }
+        if (certificate != null) {
+            certificate.close();
         }
     }
 }

@@ -36,7 +36,7 @@ final class TlsHandshake {
     Handshake accept() {
         return (channel, ready) -> {
             OffLoop offLoop = new OffLoop(workers);
-            channel.pipeline().addLast(offLoop, handler(tls.accepting(), channel, offLoop, ready));
+            channel.pipeline().addLast(offLoop, accepting(channel, offLoop, ready));
         };
     }
 
@@ -49,7 +49,7 @@ final class TlsHandshake {
                 public void channelRead(ChannelHandlerContext context, Object message) {
                     ByteBuf first = (ByteBuf) message;
                     if (first.getByte(first.readerIndex()) == FIRST_BYTE) {
-                        context.pipeline().replace(this, null, handler(tls.accepting(), channel, offLoop, ready));
+                        context.pipeline().replace(this, null, accepting(channel, offLoop, ready));
                     } else {
                         context.pipeline().remove(this);
                         ready.run();
@@ -70,6 +70,17 @@ final class TlsHandshake {
         } catch (SSLPeerUnverifiedException e) {
             return null;
         }
+    }
+
+    private SslHandler accepting(Channel channel, Executor tasks, Runnable ready) {
+        return handler(tls.accepting(), channel, tasks, () -> {
+            X509Certificate caller = peerCertificate(channel);
+            if (caller != null) {
+                Runnable gone = tls.callers().connected(caller);
+                channel.closeFuture().addListener(closed -> gone.run());
+            }
+            ready.run();
+        });
     }
 
     private static SslHandler handler(SslContext context, Channel channel, Executor tasks, Runnable ready) {

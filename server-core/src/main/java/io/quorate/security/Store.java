@@ -2,7 +2,6 @@ package io.quorate.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.handler.ssl.SslContext;
 import io.quorate.config.ConfigException;
 import io.quorate.config.Settings;
 import java.io.ByteArrayInputStream;
@@ -13,7 +12,10 @@ import java.security.KeyStore;
 import java.security.KeyStoreException;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +42,17 @@ record Store(Settings settings, String prefix) {
                 .toCharArray();
     }
 
-    KeyStore load(boolean withKey) {
+    /** With {@code whole}, a PEM file that is cut short is refused even if what came before would do. */
+    KeyStore load(boolean withKey, boolean whole) {
         String type = type();
         byte[] bytes = SecretFiles.bytes(settings, locationKey());
         char[] password = password();
         try {
             if (type.equals("PEM")) {
-                return Pem.toKeyStore(bytes, password, withKey);
+                if (whole) {
+ Pem.checkWhole(bytes);
+}
+                return fromPem(bytes, password, withKey);
             }
             KeyStore store = KeyStore.getInstance(type);
             store.load(new ByteArrayInputStream(bytes), password.length == 0 && type.equals("JKS") ? null : password);
@@ -61,6 +67,19 @@ record Store(Settings settings, String prefix) {
                     : "Check its type and password";
             throw error("cannot read " + file() + " as " + type + ": " + e.getMessage() + ". " + hint);
         }
+    }
+
+    /** Those that it is read from. */
+    List<Path> files() {
+        return Stream.of(file(), settings.path(prefix + "passwordPath")).filter(Objects::nonNull).toList();
+    }
+
+    boolean isPem() {
+        return file() != null && type().equals("PEM");
+    }
+
+    boolean hasPassword() {
+        return settings.get(prefix + "passwordPath") != null || !settings.get(prefix + "password", "").isEmpty();
     }
 
     ConfigException error(String cause) {
@@ -82,23 +101,19 @@ record Store(Settings settings, String prefix) {
         };
     }
 
-    /** Netty's PEM reader is open only to subclasses. */
-    private abstract static class Pem extends SslContext {
-        static KeyStore toKeyStore(byte[] pem, char[] password, boolean withKey)
-                throws IOException, GeneralSecurityException {
-            X509Certificate[] certificates = toX509Certificates(new ByteArrayInputStream(pem));
-            KeyStore store = KeyStore.getInstance("JKS");
-            store.load(null, null);
-            if (withKey) {
-                PrivateKey key =
-                        toPrivateKey(new ByteArrayInputStream(pem), password.length == 0 ? null : new String(password));
-                store.setKeyEntry("key", key, password, certificates);
-            } else {
-                for (int i = 0; i < certificates.length; i++) {
-                    store.setCertificateEntry("authority-" + i, certificates[i]);
-                }
+    private static KeyStore fromPem(byte[] pem, char[] password, boolean withKey)
+            throws IOException, GeneralSecurityException {
+        List<X509Certificate> certificates = Pem.certificates(pem);
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        if (withKey) {
+            PrivateKey key = Pem.key(pem, password.length == 0 ? null : new String(password));
+            store.setKeyEntry("key", key, password, certificates.toArray(X509Certificate[]::new));
+        } else {
+            for (int i = 0; i < certificates.size(); i++) {
+                store.setCertificateEntry("authority-" + i, certificates.get(i));
             }
-            return store;
         }
+        return store;
     }
 }

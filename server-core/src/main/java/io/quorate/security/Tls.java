@@ -4,14 +4,12 @@ import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.config.Settings;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.security.GeneralSecurityException;
+import java.security.KeyException;
 import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.cert.CertPathValidator;
 import java.security.cert.CertificateException;
 import java.security.cert.PKIXBuilderParameters;
@@ -22,9 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.net.ssl.CertPathTrustManagerParameters;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLException;
@@ -36,21 +32,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The TLS contexts that one family of keys describes. A reload affects new connections only. */
-public final class Tls implements AutoCloseable {
+public final class Tls implements Keyring, AutoCloseable {
     /** A certificate that names this host is a client's, and no peer port takes it. */
     public static final String CLIENT_ONLY_HOST = "client.quorate.invalid";
 
     private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
 
-    private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates) {}
+    private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates, Credentials credentials) {}
 
     private final TlsKeys keys;
     private final @Nullable PeerCertificates peers;
     private final boolean reloads;
-    private final ScheduledExecutorService reloader =
-            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("certificate-reload", true));
-    private volatile Contexts contexts;
-    private String filesSeen;
+    private final Renewable<Contexts> contexts;
+    private final CallerCertificates callers = new CallerCertificates();
 
     Tls(TlsKeys keys) {
         this(keys, null);
@@ -61,8 +55,8 @@ public final class Tls implements AutoCloseable {
         this.peers = peers;
         this.keys = keys;
         reloads = keys.reloads();
-        filesSeen = stamp();
-        contexts = load();
+        List<Path> files = Stream.concat(keys.keyStore().files().stream(), keys.trustStore().files().stream()).toList();
+        contexts = new Renewable<>("the stores of " + keys.prefix() + "*", files, this::load);
     }
 
     /** For the agent, when it uses the {@code ssl.quorum} stores as Apache's AdminServer does. */
@@ -73,74 +67,90 @@ public final class Tls implements AutoCloseable {
     }
 
     public SslContext accepting() {
-        return contexts.accepting();
+        return contexts.current().accepting();
     }
 
     /** An engine needs the other end's host, as configured. */
     public SslContext dialling() {
-        return contexts.dialling();
+        return contexts.current().dialling();
     }
 
     /** Those of its own keys. */
     public List<X509Certificate> certificates() {
-        return contexts.certificates();
+        return contexts.current().certificates();
+    }
+
+    /** Those that it has accepted. */
+    public CallerCertificates callers() {
+        return callers;
+    }
+
+    @Override
+    public Credentials credentials() {
+        return contexts.current().credentials();
+    }
+
+    @Override
+    public boolean needsCertificate() {
+        return keys.clientAuth() == ClientAuth.REQUIRE;
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return contexts.problem();
+    }
+
+    @Override
+    public @Nullable Path keyFile() {
+        Store store = keys.keyStore();
+        return reloads && store.isPem() && !store.hasPassword() ? store.file() : null;
+    }
+
+    @Override
+    public @Nullable Path trustFile() {
+        Store store = keys.trustStore();
+        return reloads && store.isPem() ? store.file() : null;
+    }
+
+    @Override
+    public void reload() {
+        if (reloads) {
+            contexts.reload();
+        }
     }
 
     @Override
     public void close() {
-        reloader.shutdownNow();
+        contexts.close();
     }
 
-    /** Looking rather than watching also notices a swapped symbolic link, which is how Kubernetes renews a secret. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures.
     void startReloading() {
         if (reloads) {
-            reloader.scheduleWithFixedDelay(this::reloadIfChanged, 1, 1, TimeUnit.SECONDS);
+            contexts.start();
         }
     }
 
-    private void reloadIfChanged() {
-        String now = stamp();
-        if (now.equals(filesSeen)) {
-            return;
+    /** A start has nothing better to fall back on, so only a reload is held against what is in use. */
+    private Contexts load(@Nullable Contexts inUse) {
+        List<List<X509Certificate>> chains = new ArrayList<>();
+        KeyManagerFactory own = ownKey(chains, inUse != null);
+        List<X509Certificate> certificates = chains.stream().map(chain -> chain.get(0)).toList();
+        X509ExtendedTrustManager trust = keys.trustStore().file() == null ? null : trust(certificates, inUse != null);
+        Credentials credentials = new Credentials(chains.get(0), trust == null ? List.of() : List.of(trust.getAcceptedIssuers()));
+        if (inUse == null) {
+            certificates.forEach(this::warnUnlessCurrent);
+        } else {
+            try {
+                credentials.checkSucceeds(inUse.credentials());
+            } catch (CertificateException e) {
+                throw keys.keyStore().error(keys.keyStore().file() + ": " + e.getMessage());
+            }
         }
-        filesSeen = now;
-        try {
-            contexts = load();
-            LOG.info("Reloaded the stores of {}*", keys.prefix());
-        } catch (RuntimeException e) {
-            LOG.warn("Keeping the old certificates, because the new ones are unusable: {}", e.getMessage());
-        }
-    }
-
-    private String stamp() {
-        StringBuilder stamp = new StringBuilder();
-        for (Store store : new Store[] {keys.keyStore(), keys.trustStore()}) {
-            stamp.append(stamp(store.file())).append(stamp(keys.settings().path(store.prefix() + "passwordPath")));
-        }
-        return stamp.toString();
-    }
-
-    private static String stamp(@Nullable Path file) {
-        if (file == null) {
-            return "none;";
-        }
-        try {
-            BasicFileAttributes seen = Files.readAttributes(file, BasicFileAttributes.class);
-            return seen.fileKey() + " " + seen.lastModifiedTime() + " " + seen.size() + ";";
-        } catch (IOException e) {
-            return "unreadable;";
-        }
-    }
-
-    private Contexts load() {
-        List<X509Certificate> certificates = new ArrayList<>();
-        KeyManagerFactory own = ownKey(certificates);
-        TrustManager trust = keys.trustStore().file() == null ? null : trust(certificates);
         return new Contexts(
                 build(SslContextBuilder.forServer(own).clientAuth(keys.clientAuth()), trust),
                 build(SslContextBuilder.forClient().keyManager(own).endpointIdentificationAlgorithm(null), trust),
-                List.copyOf(certificates));
+                certificates,
+                credentials);
     }
 
     private SslContext build(SslContextBuilder builder, @Nullable TrustManager trust) {
@@ -155,15 +165,16 @@ public final class Tls implements AutoCloseable {
         }
     }
 
-    private KeyManagerFactory ownKey(List<X509Certificate> found) {
+    private KeyManagerFactory ownKey(List<List<X509Certificate>> found, boolean reloading) {
         Store source = keys.keyStore();
-        KeyStore store = source.load(true);
+        KeyStore store = source.load(true, reloading);
         try {
-
             for (String alias : Collections.list(store.aliases())) {
                 if (store.isKeyEntry(alias) && store.getCertificate(alias) instanceof X509Certificate certificate) {
-                    found.add(certificate);
-                    warnUnlessCurrent(certificate);
+                    if (store.getKey(alias, source.password()) instanceof PrivateKey key) {
+                        KeyPairs.check(key, certificate);
+                    }
+                    found.add(Stream.of(store.getCertificateChain(alias)).map(X509Certificate.class::cast).toList());
                 }
             }
             if (found.isEmpty()) {
@@ -173,6 +184,8 @@ public final class Tls implements AutoCloseable {
             KeyManagerFactory factory = KeyManagerFactory.getInstance("SunX509");
             factory.init(store, source.password());
             return factory;
+        } catch (KeyException e) {
+            throw source.error(source.file() + ": " + e.getMessage());
         } catch (GeneralSecurityException e) {
             throw source.error("cannot unlock the key in " + source.file() + ": " + e.getMessage());
         }
@@ -189,9 +202,9 @@ public final class Tls implements AutoCloseable {
         }
     }
 
-    private TrustManager trust(List<X509Certificate> own) {
+    private X509ExtendedTrustManager trust(List<X509Certificate> own, boolean reloading) {
         Store source = keys.trustStore();
-        KeyStore store = source.load(false);
+        KeyStore store = source.load(false, reloading);
         try {
             PKIXBuilderParameters parameters = new PKIXBuilderParameters(store, new X509CertSelector());
             parameters.setRevocationEnabled(false);

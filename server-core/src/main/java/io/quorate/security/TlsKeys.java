@@ -50,7 +50,7 @@ record TlsKeys(Settings settings, String prefix, ClientAuth clientAuth, boolean 
     }
 
     boolean reloads() {
-        return settings.flag(prefix.equals("ssl.") ? "client.certReload" : "sslQuorumReloadCertFiles", false);
+        return settings.flag(prefix.equals("ssl.") ? "client.certReload" : "sslQuorumReloadCertFiles", true);
     }
 
     Store keyStore() {

@@ -38,9 +38,14 @@ public final class Tokens {
     /** With no file, nobody is authorised. */
     public Tokens(@Nullable Path file) {
         this.file = file;
+    }
+
+    /** Reads the file as the agent starts, so that there are tokens to keep if it is later broken. */
+    public synchronized Tokens load() {
         if (file != null) {
             judge(read(file));
         }
+        return this;
     }
 
     public synchronized InForce inForce() {

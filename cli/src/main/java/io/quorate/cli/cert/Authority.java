@@ -1,7 +1,11 @@
 package io.quorate.cli.cert;
 
 import io.netty.util.NetUtil;
+import io.quorate.agent.api.SecretsView;
 import io.quorate.cli.output.CliException;
+import io.quorate.security.Credentials;
+import io.quorate.security.KeyPairs;
+import io.quorate.security.Pem;
 import io.quorate.security.Tls;
 import java.io.IOException;
 import java.io.StringReader;
@@ -9,16 +13,20 @@ import java.io.StringWriter;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
+import java.security.PublicKey;
 import java.security.SecureRandom;
-import java.security.spec.ECGenParameterSpec;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.Collections;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
@@ -32,6 +40,8 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.X509CertificateHolder;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateHolder;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.openssl.PEMParser;
@@ -58,9 +68,9 @@ public final class Authority {
 
     /** Its name is unique, because a handshake tells only the names of the authorities that a port trusts. */
     public static Authority create(String cluster) throws IOException, GeneralSecurityException {
-        KeyPair keys = newKeys();
+        KeyPair keys = KeyPairs.generate();
         X500Name name = name("Quorate CA " + HexFormat.of().toHexDigits(new SecureRandom().nextInt()) + " " + cluster);
-        X509v3CertificateBuilder draft = draft(name, name, keys, VALIDITY)
+        X509v3CertificateBuilder draft = draft(name, name, keys.getPublic(), Instant.now().plus(VALIDITY))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
         return new Authority(keys.getPrivate(), sign(draft, keys.getPrivate()));
@@ -75,6 +85,51 @@ public final class Authority {
             }
             throw new IOException("expected a private key and then a certificate");
         }
+    }
+
+    /** As a handshake and an agent give it. */
+    String name() {
+        return certificate().getSubjectX500Principal().getName();
+    }
+
+    X509Certificate certificate() {
+        try {
+            return new JcaX509CertificateConverter().getCertificate(certificate);
+        } catch (CertificateException e) {
+            throw CliException.usage("the authority's certificate cannot be read: " + e.getMessage());
+        }
+    }
+
+    Instant ends() {
+        return certificate.getNotAfter().toInstant();
+    }
+
+    boolean signed(X509Certificate issued) {
+        return Credentials.signed(certificate(), issued);
+    }
+
+    /** The order that makes a node which trusts this authority trust the other too. */
+    SecretsView.Trust vouchFor(Authority successor) throws IOException, GeneralSecurityException {
+        byte[] proof = KeyPairs.sign(key, SecretsView.Trust.vouchingFor(successor.certificate()));
+        return new SecretsView.Trust(successor.certificatePem(), Base64.getEncoder().encodeToString(proof));
+    }
+
+    /** A certificate, as PEM, with the names and purposes of an earlier one, for a key that its holder has made. */
+    String renew(X509Certificate earlier, PublicKey holder, Duration validity) throws IOException, GeneralSecurityException {
+        X509CertificateHolder model = new JcaX509CertificateHolder(earlier);
+        X509v3CertificateBuilder draft = leaf(model.getSubject(), holder, validity);
+        for (ASN1ObjectIdentifier kept : List.of(Extension.extendedKeyUsage, Extension.subjectAlternativeName)) {
+            if (model.getExtension(kept) != null) {
+                draft.addExtension(model.getExtension(kept));
+            }
+        }
+        return pem(sign(draft, key));
+    }
+
+    /** The same, with a new key before it. */
+    String renew(X509Certificate earlier, Duration validity) throws IOException, GeneralSecurityException {
+        KeyPair keys = KeyPairs.generate();
+        return Pem.of(keys.getPrivate()) + renew(earlier, keys.getPublic(), validity);
     }
 
     public String certificatePem() throws IOException {
@@ -112,29 +167,34 @@ public final class Authority {
 
     private String issue(String commonName, List<String> hosts, Duration validity, KeyPurposeId... purposes)
             throws IOException, GeneralSecurityException {
-        KeyPair keys = newKeys();
+        KeyPair keys = KeyPairs.generate();
         GeneralName[] names = hosts.stream()
                 .map(name -> new GeneralName(isAddress(name) ? GeneralName.iPAddress : GeneralName.dNSName, name))
                 .toArray(GeneralName[]::new);
-        X509v3CertificateBuilder draft = draft(certificate.getSubject(), name(commonName), keys, validity)
-                .addExtension(
-                        Extension.authorityKeyIdentifier,
-                        false,
-                        new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(certificate))
-                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
+        X509v3CertificateBuilder draft = leaf(name(commonName), keys.getPublic(), validity)
                 .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))
                 .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
         return pem(new JcaPKCS8Generator(keys.getPrivate(), null)) + pem(sign(draft, key));
     }
 
-    private static boolean isAddress(String host) {
-        return NetUtil.isValidIpV4Address(host) || NetUtil.isValidIpV6Address(host);
+    /** It ends no later than the authority, after which most clients would refuse it whatever it said. */
+    private X509v3CertificateBuilder leaf(X500Name subject, PublicKey holder, Duration validity)
+            throws IOException, GeneralSecurityException {
+        Instant now = Instant.now();
+        if (!ends().isAfter(now)) {
+            throw CliException.refused("the authority ended at " + ends())
+                    .advise("Make another: quorate cert renew --new-authority");
+        }
+        return draft(certificate.getSubject(), subject, holder, Collections.min(List.of(now.plus(validity), ends())))
+                .addExtension(
+                        Extension.authorityKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(certificate))
+                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
     }
 
-    private static KeyPair newKeys() throws GeneralSecurityException {
-        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-        generator.initialize(new ECGenParameterSpec("secp256r1"));
-        return generator.generateKeyPair();
+    private static boolean isAddress(String host) {
+        return NetUtil.isValidIpV4Address(host) || NetUtil.isValidIpV6Address(host);
     }
 
     private static X500Name name(String commonName) {
@@ -142,20 +202,19 @@ public final class Authority {
         return new X500NameBuilder().addRDN(BCStyle.CN, fitted).build();
     }
 
-    private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, KeyPair keys, Duration validity)
+    private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, PublicKey holder, Instant end)
             throws IOException, GeneralSecurityException {
-        Instant now = Instant.now();
         return new JcaX509v3CertificateBuilder(
                         issuer,
                         new BigInteger(127, new SecureRandom()),
-                        Date.from(now.minus(CLOCK_SKEW)),
-                        Date.from(now.plus(validity)),
+                        Date.from(Instant.now().minus(CLOCK_SKEW)),
+                        Date.from(end),
                         subject,
-                        keys.getPublic())
+                        holder)
                 .addExtension(
                         Extension.subjectKeyIdentifier,
                         false,
-                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()));
+                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(holder));
     }
 
     private static X509CertificateHolder sign(X509v3CertificateBuilder draft, PrivateKey key)
