@@ -60,10 +60,13 @@ final class SecretsRoutes {
                 .toList();
         Tokens.InForce inForce = tokens.inForce();
         return new SecretsView(
-                ports.entrySet().stream().map(port -> describe(port.getKey(), port.getValue())).toList(),
+                ports.entrySet().stream()
+                        .map(port -> describe(port.getKey(), port.getValue()))
+                        .toList(),
                 clients,
                 inForce.tokens().stream()
-                        .map(token -> new SecretsView.Token(token.name(), token.role().word()))
+                        .map(token ->
+                                new SecretsView.Token(token.name(), token.role().word()))
                         .toList(),
                 inForce.problem());
     }
@@ -81,7 +84,8 @@ final class SecretsRoutes {
 
     private synchronized SecretsView.NewKey newKey() throws GeneralSecurityException {
         newKey = KeyPairs.generate();
-        return new SecretsView.NewKey(Base64.getEncoder().encodeToString(newKey.getPublic().getEncoded()));
+        return new SecretsView.NewKey(
+                Base64.getEncoder().encodeToString(newKey.getPublic().getEncoded()));
     }
 
     private synchronized SecretsView install(SecretsView.Install order) throws IOException, GeneralSecurityException {
@@ -89,7 +93,8 @@ final class SecretsRoutes {
         if (newKey == null || !newKey.getPublic().equals(chain.get(0).getPublicKey())) {
             throw refusal("the certificate is not for the key that this node last made");
         }
-        List<Keyring> holders = where(now -> SecretsView.Certificate.of(now.own()).serial().equals(order.replaces()));
+        List<Keyring> holders =
+                where(now -> SecretsView.Certificate.of(now.own()).serial().equals(order.replaces()));
         if (holders.isEmpty()) {
             throw refusal("no port presents the certificate that this one is to replace");
         }
@@ -114,14 +119,20 @@ final class SecretsRoutes {
         if (vouching.isEmpty()) {
             throw refusal("no authority that this node trusts has vouched for " + subject(added));
         }
-        return changeTrust(vouching, known -> Stream.concat(known.stream(), Stream.of(added)).distinct().toList());
+        return changeTrust(
+                vouching,
+                known -> Stream.concat(known.stream(), Stream.of(added))
+                        .distinct()
+                        .toList());
     }
 
     private static boolean vouches(X509Certificate known, X509Certificate added, @Nullable String proof) {
         try {
             return proof != null
                     && KeyPairs.verifies(
-                            known.getPublicKey(), SecretsView.Trust.vouchingFor(added), Base64.getDecoder().decode(proof));
+                            known.getPublicKey(),
+                            SecretsView.Trust.vouchingFor(added),
+                            Base64.getDecoder().decode(proof));
         } catch (GeneralSecurityException | IllegalArgumentException notItsSignature) {
             return false;
         }
@@ -168,7 +179,9 @@ final class SecretsRoutes {
     }
 
     private List<Keyring> where(Predicate<Credentials> wanted) {
-        return ports.values().stream().filter(keys -> wanted.test(keys.credentials())).toList();
+        return ports.values().stream()
+                .filter(keys -> wanted.test(keys.credentials()))
+                .toList();
     }
 
     private static void check(Credentials next, Credentials now) {

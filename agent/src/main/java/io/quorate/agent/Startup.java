@@ -46,7 +46,7 @@ public final class Startup {
         loader.load(() -> requireDirectories(config));
         security = new Security(config, loader);
         try {
-            port = loader.load(() -> new AgentPort(config));
+            port = loader.load(() -> new AgentPort(config, security));
         } catch (ConfigException e) {
             security.close();
             throw e;

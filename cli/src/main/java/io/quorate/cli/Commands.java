@@ -27,6 +27,7 @@ public final class Commands {
             new Entry("member", "member.MemberCommand"),
             new Entry("observer", "member.ObserverCommand"),
             new Entry("kube", "kube.KubeCommand"),
+            new Entry("cert", "cert.CertCommand"),
             new Entry("limit", "limit.LimitCommand"),
 
             // Finding causes

@@ -26,7 +26,10 @@ public final class CallerCertificates {
 
     /** Returns what to run when the connection has closed. */
     public synchronized Runnable connected(X509Certificate certificate) {
-        Names names = new Names(certificate.getSubjectX500Principal(), certificate.getIssuerX500Principal(), certificate.getNotAfter().toInstant().toEpochMilli());
+        Names names = new Names(
+                certificate.getSubjectX500Principal(),
+                certificate.getIssuerX500Principal(),
+                certificate.getNotAfter().toInstant().toEpochMilli());
         gone.remove(names);
         connected.merge(names, 1, Integer::sum);
         return () -> closed(names);

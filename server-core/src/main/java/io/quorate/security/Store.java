@@ -50,8 +50,8 @@ record Store(Settings settings, String prefix) {
         try {
             if (type.equals("PEM")) {
                 if (whole) {
- Pem.checkWhole(bytes);
-}
+                    Pem.checkWhole(bytes);
+                }
                 return fromPem(bytes, password, withKey);
             }
             KeyStore store = KeyStore.getInstance(type);
@@ -71,7 +71,9 @@ record Store(Settings settings, String prefix) {
 
     /** Those that it is read from. */
     List<Path> files() {
-        return Stream.of(file(), settings.path(prefix + "passwordPath")).filter(Objects::nonNull).toList();
+        return Stream.of(file(), settings.path(prefix + "passwordPath"))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     boolean isPem() {
@@ -79,7 +81,8 @@ record Store(Settings settings, String prefix) {
     }
 
     boolean hasPassword() {
-        return settings.get(prefix + "passwordPath") != null || !settings.get(prefix + "password", "").isEmpty();
+        return settings.get(prefix + "passwordPath") != null
+                || !settings.get(prefix + "password", "").isEmpty();
     }
 
     ConfigException error(String cause) {

@@ -38,7 +38,8 @@ public final class Tls implements Keyring, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
 
-    private record Contexts(SslContext accepting, SslContext dialling, List<X509Certificate> certificates, Credentials credentials) {}
+    private record Contexts(
+            SslContext accepting, SslContext dialling, List<X509Certificate> certificates, Credentials credentials) {}
 
     private final TlsKeys keys;
     private final @Nullable PeerCertificates peers;
@@ -55,7 +56,8 @@ public final class Tls implements Keyring, AutoCloseable {
         this.peers = peers;
         this.keys = keys;
         reloads = keys.reloads();
-        List<Path> files = Stream.concat(keys.keyStore().files().stream(), keys.trustStore().files().stream()).toList();
+        List<Path> files = Stream.concat(keys.keyStore().files().stream(), keys.trustStore().files().stream())
+                .toList();
         contexts = new Renewable<>("the stores of " + keys.prefix() + "*", files, this::load);
     }
 
@@ -134,9 +136,11 @@ public final class Tls implements Keyring, AutoCloseable {
     private Contexts load(@Nullable Contexts inUse) {
         List<List<X509Certificate>> chains = new ArrayList<>();
         KeyManagerFactory own = ownKey(chains, inUse != null);
-        List<X509Certificate> certificates = chains.stream().map(chain -> chain.get(0)).toList();
+        List<X509Certificate> certificates =
+                chains.stream().map(chain -> chain.get(0)).toList();
         X509ExtendedTrustManager trust = keys.trustStore().file() == null ? null : trust(certificates, inUse != null);
-        Credentials credentials = new Credentials(chains.get(0), trust == null ? List.of() : List.of(trust.getAcceptedIssuers()));
+        Credentials credentials =
+                new Credentials(chains.get(0), trust == null ? List.of() : List.of(trust.getAcceptedIssuers()));
         if (inUse == null) {
             certificates.forEach(this::warnUnlessCurrent);
         } else {
@@ -174,7 +178,9 @@ public final class Tls implements Keyring, AutoCloseable {
                     if (store.getKey(alias, source.password()) instanceof PrivateKey key) {
                         KeyPairs.check(key, certificate);
                     }
-                    found.add(Stream.of(store.getCertificateChain(alias)).map(X509Certificate.class::cast).toList());
+                    found.add(Stream.of(store.getCertificateChain(alias))
+                            .map(X509Certificate.class::cast)
+                            .toList());
                 }
             }
             if (found.isEmpty()) {

@@ -82,14 +82,16 @@ public record SecretsView(
     /**
      * Puts a certificate for the new key, as PEM, in place of the one with the serial {@code replaces}.
      */
-    public record Install(@Nullable String certificate, @Nullable String replaces) {}
+    public record Install(
+            @Nullable String certificate, @Nullable String replaces) {}
 
     /**
      * Adds an authority, as PEM, wherever the node trusts the one that vouches for it.
      *
      * @param proof that one's signature of {@link #vouchingFor}, in base 64, so that a token alone admits nobody
      */
-    public record Trust(@Nullable String authority, @Nullable String proof) {
+    public record Trust(
+            @Nullable String authority, @Nullable String proof) {
         /** No certificate starts like this, so the signature of one is no proof. */
         public static byte[] vouchingFor(X509Certificate authority) {
             return ("trust " + Certificate.of(authority).encoded()).getBytes(US_ASCII);

@@ -70,7 +70,8 @@ public final class Authority {
     public static Authority create(String cluster) throws IOException, GeneralSecurityException {
         KeyPair keys = KeyPairs.generate();
         X500Name name = name("Quorate CA " + HexFormat.of().toHexDigits(new SecureRandom().nextInt()) + " " + cluster);
-        X509v3CertificateBuilder draft = draft(name, name, keys.getPublic(), Instant.now().plus(VALIDITY))
+        X509v3CertificateBuilder draft = draft(
+                        name, name, keys.getPublic(), Instant.now().plus(VALIDITY))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
         return new Authority(keys.getPrivate(), sign(draft, keys.getPrivate()));
@@ -111,11 +112,13 @@ public final class Authority {
     /** The order that makes a node which trusts this authority trust the other too. */
     SecretsView.Trust vouchFor(Authority successor) throws IOException, GeneralSecurityException {
         byte[] proof = KeyPairs.sign(key, SecretsView.Trust.vouchingFor(successor.certificate()));
-        return new SecretsView.Trust(successor.certificatePem(), Base64.getEncoder().encodeToString(proof));
+        return new SecretsView.Trust(
+                successor.certificatePem(), Base64.getEncoder().encodeToString(proof));
     }
 
     /** A certificate, as PEM, with the names and purposes of an earlier one, for a key that its holder has made. */
-    String renew(X509Certificate earlier, PublicKey holder, Duration validity) throws IOException, GeneralSecurityException {
+    String renew(X509Certificate earlier, PublicKey holder, Duration validity)
+            throws IOException, GeneralSecurityException {
         X509CertificateHolder model = new JcaX509CertificateHolder(earlier);
         X509v3CertificateBuilder draft = leaf(model.getSubject(), holder, validity);
         for (ASN1ObjectIdentifier kept : List.of(Extension.extendedKeyUsage, Extension.subjectAlternativeName)) {

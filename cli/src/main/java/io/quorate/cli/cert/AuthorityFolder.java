@@ -121,7 +121,8 @@ public record AuthorityFolder(Path path) {
     }
 
     /** Gives a PEM file a new key and a certificate from the authority in use. Says whether it did. */
-    boolean renewIfSignedBy(Path file, Authority signer, Duration validity) throws IOException, GeneralSecurityException {
+    boolean renewIfSignedBy(Path file, Authority signer, Duration validity)
+            throws IOException, GeneralSecurityException {
         X509Certificate held = certificateIn(file);
         if (held == null || !signer.signed(held)) {
             return false;
@@ -133,7 +134,9 @@ public record AuthorityFolder(Path path) {
     /** Null unless the file is PEM, with a certificate and a key that has no password. */
     static @Nullable X509Certificate certificateIn(Path file) throws IOException, GeneralSecurityException {
         String pem = Files.exists(file) ? Files.readString(file, ISO_8859_1) : "";
-        return pem.contains("BEGIN PRIVATE KEY") && pem.contains("BEGIN CERTIFICATE") ? Pem.certificates(pem).get(0) : null;
+        return pem.contains("BEGIN PRIVATE KEY") && pem.contains("BEGIN CERTIFICATE")
+                ? Pem.certificates(pem).get(0)
+                : null;
     }
 
     void noteIssued(SecretsView.Certificate client) throws IOException {
@@ -146,9 +149,9 @@ public record AuthorityFolder(Path path) {
         String ending = "\t" + authority.name();
         return (Files.exists(file) ? Files.readAllLines(file) : List.<String>of())
                 .stream()
-                .filter(line -> line.endsWith(ending))
-                .map(line -> line.substring(0, line.length() - ending.length()))
-                .toList();
+                        .filter(line -> line.endsWith(ending))
+                        .map(line -> line.substring(0, line.length() - ending.length()))
+                        .toList();
     }
 
     /** Keeps other commands from changing the folder until the channel is closed. */

@@ -26,7 +26,8 @@ final class CertCommand {
         @Override
         public Result run(Invocation invocation) throws IOException, InterruptedException {
             Path trusted = invocation.target().file(Setting.CA_FILE);
-            boolean changing = trusted != null && new AuthorityFolder(trusted.toAbsolutePath().resolveSibling("")).change() != null;
+            boolean changing = trusted != null
+                    && new AuthorityFolder(trusted.toAbsolutePath().resolveSibling("")).change() != null;
             return CertificateReport.of(SecretsSurvey.of(Cluster.of(invocation)).nodes(), changing);
         }
     }

@@ -17,11 +17,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What every node goes by, which clients have called, and what needs attention. */
-public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clients, List<String> problems) implements Result {
+public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clients, List<String> problems)
+        implements Result {
     static final Duration NOTICE = Duration.ofDays(30);
 
     /** {@code remark} says why the node's agent did not tell. */
-    public record Node(long id, List<SecretsView.Port> ports, List<SecretsView.Token> tokens, @Nullable String remark) {}
+    public record Node(
+            long id,
+            List<SecretsView.Port> ports,
+            List<SecretsView.Token> tokens,
+            @Nullable String remark) {}
 
     static CertificateReport of(List<NodeSecrets> seen, boolean changing) {
         long soon = Instant.now().plus(NOTICE).toEpochMilli();
@@ -42,14 +47,19 @@ public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clien
                     problems.add(who + " keeps the old files of its " + port.name() + " port: " + port.problem());
                 }
                 if (port.presents().notAfterMillis() < soon) {
-                    problems.add(ending(who + "'s " + port.name() + " port", port.presents().notAfterMillis()));
+                    problems.add(ending(
+                            who + "'s " + port.name() + " port", port.presents().notAfterMillis()));
                 }
             }
-            node.clients().forEach(client -> clients.merge(
-                    client.subject() + "\n" + client.issuer() + "\n" + client.notAfterMillis(),
-                    client,
-                    (one, other) -> new SecretsView.Client(
-                            one.subject(), one.issuer(), one.notAfterMillis(), one.connections() + other.connections())));
+            node.clients()
+                    .forEach(client -> clients.merge(
+                            client.subject() + "\n" + client.issuer() + "\n" + client.notAfterMillis(),
+                            client,
+                            (one, other) -> new SecretsView.Client(
+                                    one.subject(),
+                                    one.issuer(),
+                                    one.notAfterMillis(),
+                                    one.connections() + other.connections())));
         }
         clients.values().stream()
                 .filter(client -> client.connections() > 0 && client.notAfterMillis() < soon)
@@ -70,14 +80,17 @@ public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clien
         page.line();
         Page.Table tokens = page.table("NODE", "TOKENS");
         for (Node node : nodes) {
-            List<String> names = node.tokens().stream().map(token -> token.name() + " (" + token.role() + ")").toList();
+            List<String> names = node.tokens().stream()
+                    .map(token -> token.name() + " (" + token.role() + ")")
+                    .toList();
             tokens.row(node.id(), node.remark() == null ? Text.list(names) : node.remark());
         }
         tokens.end();
         if (!clients.isEmpty()) {
             page.line();
             Page.Table table = page.table("CLIENT", "CONNECTIONS", "ENDS", "SIGNED BY");
-            clients.forEach(client -> table.row(client.subject(), client.connections(), day(client.notAfterMillis()), client.issuer()));
+            clients.forEach(client ->
+                    table.row(client.subject(), client.connections(), day(client.notAfterMillis()), client.issuer()));
             table.end();
         }
         problems.forEach(problem -> page.line(Style.WARN.of("warning: "), problem));
@@ -91,17 +104,26 @@ public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clien
             }
             for (SecretsView.Port port : node.ports()) {
                 List<String> trusts = port.trusts().stream()
-                        .sorted(Comparator.comparing(name -> !name.equals(port.presents().issuer())))
+                        .sorted(Comparator.comparing(
+                                name -> !name.equals(port.presents().issuer())))
                         .map(name -> name.equals(port.presents().issuer()) ? "the same" : name)
                         .toList();
-                table.row(node.id(), port.name(), day(port.presents().notAfterMillis()), port.presents().issuer(), trusts.isEmpty() ? null : Text.list(trusts));
+                table.row(
+                        node.id(),
+                        port.name(),
+                        day(port.presents().notAfterMillis()),
+                        port.presents().issuer(),
+                        trusts.isEmpty() ? null : Text.list(trusts));
             }
         }
         table.end();
     }
 
     private static String day(long millis) {
-        return Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC).toLocalDate().toString();
+        return Instant.ofEpochMilli(millis)
+                .atOffset(ZoneOffset.UTC)
+                .toLocalDate()
+                .toString();
     }
 
     @Override

@@ -47,7 +47,8 @@ final class IssueCommand implements Command.Changing {
     private Validity validity = new Validity();
 
     /** {@code keyStore} holds the key and its certificate. */
-    public record Issued(boolean written, String subject, String issuer, String notAfter, String keyStore, String trustStore)
+    public record Issued(
+            boolean written, String subject, String issuer, String notAfter, String keyStore, String trustStore)
             implements Result {
         @Override
         public void print(Page page) {
@@ -62,9 +63,12 @@ final class IssueCommand implements Command.Changing {
         AuthorityFolder folder = AuthorityFolder.of(invocation.target());
         try (FileChannel unused = folder.lock()) {
             Authority authority = folder.authority();
-            String pem = node == null ? authority.issueClient(name, validity.get()) : authority.issue(node, hosts(node), validity.get());
+            String pem = node == null
+                    ? authority.issueClient(name, validity.get())
+                    : authority.issue(node, hosts(node), validity.get());
             validity.warnIfCut(invocation, authority);
-            SecretsView.Certificate issued = SecretsView.Certificate.of(Pem.certificates(pem).get(0));
+            SecretsView.Certificate issued =
+                    SecretsView.Certificate.of(Pem.certificates(pem).get(0));
             Path into = out != null
                     ? out.toAbsolutePath().normalize()
                     : folder.path().resolve(node == null ? "clients/" + name : "renewed/node-" + node);
@@ -95,7 +99,9 @@ final class IssueCommand implements Command.Changing {
         List<String> hosts = Stream.of(name.split(",", -1))
                 .map(host -> host.strip().toLowerCase(Locale.ROOT).replaceFirst("^\\[(.*)]$", "$1"))
                 .toList();
-        if (id < 0 || !hosts.stream().allMatch(host -> host.matches("[a-z0-9][a-z0-9._-]{0,252}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*"))) {
+        if (id < 0
+                || !hosts.stream()
+                        .allMatch(host -> host.matches("[a-z0-9][a-z0-9._-]{0,252}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*"))) {
             throw CliException.usage("--node takes a node's id, and NAME is then its host, as in its server line");
         }
         return hosts;
@@ -109,7 +115,9 @@ final class IssueCommand implements Command.Changing {
             throw CliException.refused(keyStore + " exists, and is not " + subject + "'s. Nothing was changed.")
                     .advise("Choose another folder with --out.");
         }
-        if (!own && Files.exists(trustStore) && Files.mismatch(trustStore, folder.path().resolve(AuthorityFolder.TRUSTED)) >= 0) {
+        if (!own
+                && Files.exists(trustStore)
+                && Files.mismatch(trustStore, folder.path().resolve(AuthorityFolder.TRUSTED)) >= 0) {
             throw CliException.refused(trustStore + " exists, and holds other authorities. Nothing was changed.")
                     .advise("Choose another folder with --out.");
         }

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param secrets null if it could not be seen, which proves nothing about it
  * @param remark why it could not be seen, or why only its handshakes were
  */
-record NodeSecrets(long id, String host, @Nullable SecretsView secrets, @Nullable String remark) {
+record NodeSecrets(
+        long id,
+        String host,
+        @Nullable SecretsView secrets,
+        @Nullable String remark) {
     List<Port> ports() {
         return secrets == null ? List.of() : secrets.ports();
     }

@@ -81,8 +81,11 @@ final class RenewCommand implements Command.Changing {
         String name = folder.authority().name();
         List<String> reasons = new ArrayList<>();
         for (NodeSecrets node : nodes) {
-            if (node.secrets() != null && node.remark() == null && !node.has(port -> port.presents().issuer().equals(name))) {
-                throw CliException.refused("node " + node.id() + " presents no certificate of " + name + ". Nothing was changed.")
+            if (node.secrets() != null
+                    && node.remark() == null
+                    && !node.has(port -> port.presents().issuer().equals(name))) {
+                throw CliException.refused(
+                                "node " + node.id() + " presents no certificate of " + name + ". Nothing was changed.")
                         .advise("To see whose it has: quorate cert status");
             }
             if (node.remark() != null) {
@@ -90,7 +93,8 @@ final class RenewCommand implements Command.Changing {
             }
         }
         if (reasons.size() == nodes.size()) {
-            throw CliException.refused("no node can renew its own files (" + String.join("; ", reasons) + "). Nothing was changed.")
+            throw CliException.refused("no node can renew its own files (" + String.join("; ", reasons)
+                            + "). Nothing was changed.")
                     .advise("To write a node's files here: quorate cert issue HOST --node ID");
         }
     }

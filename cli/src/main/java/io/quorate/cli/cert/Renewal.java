@@ -47,16 +47,20 @@ final class Renewal {
      *
      * @param waitingFor the nodes and clients that are left
      */
-    public record Outcome(boolean done, String summary, List<Wait> waitingFor, @Nullable String advice, ExitCode exitCode)
-            implements Result {
+    public record Outcome(
+            boolean done,
+            String summary,
+            List<Wait> waitingFor,
+            @Nullable String advice,
+            ExitCode exitCode) implements Result {
         /** Either a node or a client. */
         public record Wait(@Nullable Long node, @Nullable String client, String reason) {}
 
         @Override
         public void print(Page page) {
             page.line(summary);
-            waitingFor.forEach(wait ->
-                    page.line("  ", wait.node() == null ? wait.client() + " " : "node " + wait.node() + ": ", wait.reason()));
+            waitingFor.forEach(wait -> page.line(
+                    "  ", wait.node() == null ? wait.client() + " " : "node " + wait.node() + ": ", wait.reason()));
             if (advice != null) {
                 page.lines(advice);
             }
@@ -64,7 +68,8 @@ final class Renewal {
     }
 
     private interface Order {
-        SecretsView give(NodeSecrets node, AgentClient agent) throws IOException, InterruptedException, GeneralSecurityException;
+        SecretsView give(NodeSecrets node, AgentClient agent)
+                throws IOException, InterruptedException, GeneralSecurityException;
     }
 
     private final Invocation invocation;
@@ -88,7 +93,11 @@ final class Renewal {
         Predicate<Port> ours = port -> port.presents().issuer().equals(authority.name());
         SecretsSurvey survey = survey();
         List<Outcome.Wait> left = order(
-                survey, ours, port -> false, "presents a new certificate", (node, agent) -> renew(node, agent, ours, authority));
+                survey,
+                ours,
+                port -> false,
+                "presents a new certificate",
+                (node, agent) -> renew(node, agent, ours, authority));
         survey.nodes().stream().filter(node -> node.secrets() == null).forEach(node -> left.add(doubt(node)));
         renewOwn(authority);
         return left.isEmpty()
@@ -117,7 +126,8 @@ final class Renewal {
                 return outcome;
             }
         }
-        throw CliException.failed("the nodes' files keep changing back").advise("See whether something else manages them.");
+        throw CliException.failed("the nodes' files keep changing back")
+                .advise("See whether something else manages them.");
     }
 
     /** Null if the step was taken and more follow. */
@@ -128,18 +138,30 @@ final class Renewal {
             case AWAIT_NODES ->
                 paused(
                         "evidence from every node",
-                        survey.nodes().stream().filter(Succession::inDoubt).map(Renewal::doubt).toList(),
+                        survey.nodes().stream()
+                                .filter(Succession::inDoubt)
+                                .map(Renewal::doubt)
+                                .toList(),
                         "Mend or start each, or remove it from the cluster.");
             case TRUST_BOTH -> {
                 SecretsView.Trust trust = change.old().vouchFor(change.successor());
                 yield paused(
                         "nodes to trust both authorities",
-                        order(survey, due, due, "trusts both authorities", (node, agent) -> post(agent, SecretsView.TRUST, trust)),
+                        order(
+                                survey,
+                                due,
+                                due,
+                                "trusts both authorities",
+                                (node, agent) -> post(agent, SecretsView.TRUST, trust)),
                         byHand(false));
             }
             case PROMOTE -> {
                 folder.promote(change);
-                invocation.console().remark("New certificates now come from ", change.successor().name());
+                invocation
+                        .console()
+                        .remark(
+                                "New certificates now come from ",
+                                change.successor().name());
                 yield null;
             }
             case AWAIT_CLIENTS ->
@@ -153,21 +175,33 @@ final class Renewal {
             case PRESENT_NEW ->
                 paused(
                         "nodes to present new certificates",
-                        order(survey, due, due, "presents a certificate of the new authority", (node, agent) -> renew(node, agent, due, change.old())),
+                        order(
+                                survey,
+                                due,
+                                due,
+                                "presents a certificate of the new authority",
+                                (node, agent) -> renew(node, agent, due, change.old())),
                         byHand(true));
             case DROP_OLD -> {
                 folder.setTrusted(change.old(), false);
-                SecretsView.Distrust distrust = new SecretsView.Distrust(change.old().name());
+                SecretsView.Distrust distrust =
+                        new SecretsView.Distrust(change.old().name());
                 yield paused(
                         "nodes to drop the old authority",
-                        order(survey, due, due, "no longer trusts the old authority", (node, agent) -> post(agent, SecretsView.DISTRUST, distrust)),
+                        order(
+                                survey,
+                                due,
+                                due,
+                                "no longer trusts the old authority",
+                                (node, agent) -> post(agent, SecretsView.DISTRUST, distrust)),
                         byHand(false));
             }
             case FINISH -> {
                 folder.setTrusted(change.old(), false);
                 folder.finish(change);
                 yield done(
-                        "Every node presents a certificate of " + change.successor().name() + ", and none trusts the old authority.",
+                        "Every node presents a certificate of "
+                                + change.successor().name() + ", and none trusts the old authority.",
                         "Clients trust the old one too, until you give them " + trusted() + " again.");
             }
         };
@@ -184,7 +218,9 @@ final class Renewal {
             }
             String obstacle = node.obstacle(due);
             try {
-                if (obstacle == null && order.give(node, survey.agent(node.id())).ports().stream().anyMatch(undone)) {
+                if (obstacle == null
+                        && order.give(node, survey.agent(node.id())).ports().stream()
+                                .anyMatch(undone)) {
                     obstacle = "it has not taken up its new files; see quorate cert status";
                 }
             } catch (IOException e) {
@@ -208,15 +244,23 @@ final class Renewal {
     private SecretsView renew(NodeSecrets node, AgentClient agent, Predicate<Port> due, Authority signer)
             throws IOException, InterruptedException, GeneralSecurityException {
         SecretsView after = Objects.requireNonNull(node.secrets());
-        for (SecretsView.Certificate held : node.ports(due).stream().map(Port::presents).distinct().toList()) {
+        for (SecretsView.Certificate held :
+                node.ports(due).stream().map(Port::presents).distinct().toList()) {
             X509Certificate earlier = (X509Certificate) CertificateFactory.getInstance("X.509")
-                    .generateCertificate(new ByteArrayInputStream(Base64.getDecoder().decode(held.encoded())));
-            if (!signer.signed(earlier) || !held.subject().equals(earlier.getSubjectX500Principal().getName())) {
+                    .generateCertificate(
+                            new ByteArrayInputStream(Base64.getDecoder().decode(held.encoded())));
+            if (!signer.signed(earlier)
+                    || !held.subject().equals(earlier.getSubjectX500Principal().getName())) {
                 throw CliException.refused("its certificate was not signed with the key in " + folder.path());
             }
-            String made = agent.post(SecretsView.NEW_KEY, Map.of(), SecretsView.NewKey.class, ORDER_TIMEOUT).publicKey();
-            PublicKey key = KeyFactory.getInstance("EC").generatePublic(new X509EncodedKeySpec(Base64.getDecoder().decode(made)));
-            after = post(agent, SecretsView.INSTALL, new SecretsView.Install(folder.authority().renew(earlier, key, validity), held.serial()));
+            String made = agent.post(SecretsView.NEW_KEY, Map.of(), SecretsView.NewKey.class, ORDER_TIMEOUT)
+                    .publicKey();
+            PublicKey key = KeyFactory.getInstance("EC")
+                    .generatePublic(new X509EncodedKeySpec(Base64.getDecoder().decode(made)));
+            after = post(
+                    agent,
+                    SecretsView.INSTALL,
+                    new SecretsView.Install(folder.authority().renew(earlier, key, validity), held.serial()));
             if (after.ports().stream().anyMatch(port -> port.presents().equals(held))) {
                 throw CliException.failed("it has not taken up its new certificate; see quorate cert status");
             }
@@ -232,7 +276,8 @@ final class Renewal {
         }
     }
 
-    private static SecretsView post(AgentClient agent, String route, Object order) throws IOException, InterruptedException {
+    private static SecretsView post(AgentClient agent, String route, Object order)
+            throws IOException, InterruptedException {
         return agent.post(route, order, SecretsView.class, ORDER_TIMEOUT);
     }
 

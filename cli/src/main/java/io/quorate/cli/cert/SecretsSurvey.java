@@ -68,8 +68,10 @@ final class SecretsSurvey {
             if (!node.reachable()) {
                 found.put(node.id(), unseen(node.id(), "it does not answer: " + node.problem()));
             } else if (node.hasAgent()) {
-                asked.put(node.id(), Background.start(
-                        () -> Optional.ofNullable(agent(node.id()).getIfKnown(SecretsView.PATH, SecretsView.class))));
+                asked.put(
+                        node.id(),
+                        Background.start(() ->
+                                Optional.ofNullable(agent(node.id()).getIfKnown(SecretsView.PATH, SecretsView.class))));
             }
         }
         for (var question : asked.entrySet()) {
@@ -88,10 +90,16 @@ final class SecretsSurvey {
 
     /** A learner that is no member has certificates too, and would be cut off unnoticed. */
     private void addLearners(NodeReport node) {
-        for (NodeView.Learner learner : node.view() == null ? List.<NodeView.Learner>of() : node.view().learners()) {
+        for (NodeView.Learner learner :
+                node.view() == null ? List.<NodeView.Learner>of() : node.view().learners()) {
             if (view.find(learner.id()) == null) {
-                found.put(learner.id(), new NodeSecrets(
-                        learner.id(), learner.address(), null, "it follows the cluster and is no member: add it or stop it"));
+                found.put(
+                        learner.id(),
+                        new NodeSecrets(
+                                learner.id(),
+                                learner.address(),
+                                null,
+                                "it follows the cluster and is no member: add it or stop it"));
             }
         }
     }
@@ -112,13 +120,21 @@ final class SecretsSurvey {
             }
             Endpoint address = address(node, name);
             TlsGlimpse seen = address == null ? null : TlsGlimpse.at(address, AgentClient.TIMEOUT);
-            if (seen == null || seen.chain().isEmpty() || (seen.wantsCertificate() && seen.authorities().isEmpty())) {
+            if (seen == null
+                    || seen.chain().isEmpty()
+                    || (seen.wantsCertificate() && seen.authorities().isEmpty())) {
                 return unseen(node.id(), kind + ", and a handshake with its " + name + " port told too little");
             }
             ports.add(new Port(
-                    name, SecretsView.Certificate.of(seen.chain().get(0)), seen.authorities(), seen.wantsCertificate(), false, null));
+                    name,
+                    SecretsView.Certificate.of(seen.chain().get(0)),
+                    seen.authorities(),
+                    seen.wantsCertificate(),
+                    false,
+                    null));
         }
-        return new NodeSecrets(node.id(), view.host(node.id()), new SecretsView(ports, List.of(), List.of(), null), kind);
+        return new NodeSecrets(
+                node.id(), view.host(node.id()), new SecretsView(ports, List.of(), List.of(), null), kind);
     }
 
     private @Nullable Endpoint address(NodeReport node, String port) {

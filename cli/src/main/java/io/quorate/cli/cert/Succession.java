@@ -73,20 +73,27 @@ record Succession(String old, String successor, List<String> issued, Set<String>
      * sign that it has moved is a certificate from the successor, which is issued together with both authorities.
      */
     Map<String, String> lagging(List<NodeSecrets> nodes) {
-        Predicate<Port> affected = due(Step.PRESENT_NEW).or(due(Step.DROP_OLD)).and(port -> port.name().equals(SecretsView.CLIENT));
+        Predicate<Port> affected = due(Step.PRESENT_NEW)
+                .or(due(Step.DROP_OLD))
+                .and(port -> port.name().equals(SecretsView.CLIENT));
         Map<String, String> reasons = new TreeMap<>();
         if (nodes.stream().noneMatch(node -> node.has(affected))) {
             return reasons;
         }
         boolean presentsOld = nodes.stream().anyMatch(node -> node.has(affected.and(due(Step.PRESENT_NEW))));
-        List<Client> seen = nodes.stream().flatMap(node -> node.clients().stream()).toList();
+        List<Client> seen =
+                nodes.stream().flatMap(node -> node.clients().stream()).toList();
         // Once the nodes present the successor's certificates, only a client that shows the old one's has more to lose.
         List<Client> behind = seen.stream()
-                .filter(client -> presentsOld ? !client.issuer().equals(successor) : client.issuer().equals(old))
+                .filter(client -> presentsOld
+                        ? !client.issuer().equals(successor)
+                        : client.issuer().equals(old))
                 .toList();
         issued.forEach(subject -> reasons.put(subject, "has not connected with a new certificate"));
         behind.forEach(client -> reasons.put(client.subject(), "has not connected with a new certificate"));
-        seen.stream().filter(client -> client.issuer().equals(successor)).forEach(client -> reasons.remove(client.subject()));
+        seen.stream()
+                .filter(client -> client.issuer().equals(successor))
+                .forEach(client -> reasons.remove(client.subject()));
         behind.stream()
                 .filter(client -> client.connections() > 0)
                 .forEach(client -> reasons.put(client.subject(), "is connected with its old certificate"));
@@ -94,9 +101,10 @@ record Succession(String old, String successor, List<String> issued, Set<String>
             reasons.put(ANONYMOUS, "stands for clients with no certificate, whose trust cannot be seen");
         }
         // Nodes call each other's client ports.
-        reasons.keySet().removeIf(subject -> subject.matches("CN=node-[0-9]+")
-                || ignored.contains(subject)
-                || ignored.contains(subject.replaceFirst("^CN=", "")));
+        reasons.keySet()
+                .removeIf(subject -> subject.matches("CN=node-[0-9]+")
+                        || ignored.contains(subject)
+                        || ignored.contains(subject.replaceFirst("^CN=", "")));
         return reasons;
     }
 }

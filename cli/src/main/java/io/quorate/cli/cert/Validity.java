@@ -23,8 +23,10 @@ final class Validity {
 
     void warnIfCut(Invocation invocation, Authority authority) {
         if (Instant.now().plus(asked == null ? CertificateReport.NOTICE : asked).isAfter(authority.ends())) {
-            invocation.console().warn("no certificate outlasts its authority, which ends at " + authority.ends()
-                    + ". To replace that: quorate cert renew --new-authority");
+            invocation
+                    .console()
+                    .warn("no certificate outlasts its authority, which ends at " + authority.ends()
+                            + ". To replace that: quorate cert renew --new-authority");
         }
     }
 }

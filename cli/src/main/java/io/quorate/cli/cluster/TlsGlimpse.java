@@ -11,6 +11,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -22,13 +23,14 @@ import org.jspecify.annotations.Nullable;
  * What a port shows in a TLS handshake. The handshake trusts anyone, so it offers no key, and the connection is closed
  * before a byte is sent over it.
  */
-final class TlsGlimpse {
+public final class TlsGlimpse {
     private List<X509Certificate> chain = List.of();
+    private List<String> authorities = List.of();
     private boolean wantsCertificate;
 
     private TlsGlimpse() {}
 
-    static TlsGlimpse at(Endpoint address, Duration timeout) {
+    public static TlsGlimpse at(Endpoint address, Duration timeout) {
         TlsGlimpse seen = new TlsGlimpse();
         try {
             SSLContext context = SSLContext.getInstance("TLS");
@@ -44,7 +46,16 @@ final class TlsGlimpse {
         return !chain.isEmpty();
     }
 
-    boolean wantsCertificate() {
+    public List<X509Certificate> chain() {
+        return chain;
+    }
+
+    /** The subjects of those whose certificates it asked for. */
+    public List<String> authorities() {
+        return authorities;
+    }
+
+    public boolean wantsCertificate() {
         return wantsCertificate;
     }
 
@@ -82,6 +93,10 @@ final class TlsGlimpse {
         @Override
         public @Nullable String chooseClientAlias(String[] types, Principal[] issuers, Socket socket) {
             wantsCertificate = true;
+            authorities = Stream.ofNullable(issuers)
+                    .flatMap(Stream::of)
+                    .map(Principal::getName)
+                    .toList();
             return null;
         }
 
