@@ -24,6 +24,7 @@ import io.quorate.replica.ReplicaEvent;
 import io.quorate.server.Hooks;
 import io.quorate.server.Server;
 import java.io.IOException;
+import java.util.Map;
 
 /** A running server with everything that watches and steers it. */
 public final class Agent implements AutoCloseable {
@@ -35,14 +36,16 @@ public final class Agent implements AutoCloseable {
     private final PeerClient peers;
     private final LastWords lastWords;
     private final AuditLog audit;
+    private final Routes routes;
 
     private Agent(Server server, AgentPort port, AuditLog audit, boolean supervised) {
         this.server = server;
         this.port = port;
         this.audit = audit;
+        routes = new Routes(audit.orders());
         monitor = new Monitor(server, supervised);
         words = new WordAnswers(monitor);
-        recorder = new Recorder(server);
+        recorder = new Recorder(server, port.keyring());
         peers = new PeerClient(server.security(), port::peerTls);
         lastWords = new LastWords(recorder, monitor, peers);
     }
@@ -82,7 +85,6 @@ public final class Agent implements AutoCloseable {
     }
 
     private void open(Orders.Restarter restarter) {
-        Routes routes = new Routes(audit.orders());
         Routes metricsOnly = new Routes();
         Metrics metrics = new Metrics(monitor, () -> new RecorderMeters(recorder, server.config()));
         routes.get(Api.METRICS, Access.OPEN, metrics);
@@ -100,10 +102,16 @@ public final class Agent implements AutoCloseable {
         new LimitRoutes(server).addTo(routes);
         new SessionRoutes(server).addTo(routes);
         new LoadRoutes(server).addTo(routes);
+        new SecretsRoutes(server.security(), port).addTo(routes);
         new LevelRoutes().addTo(routes);
         routes.get(ProbeReport.PATH, Access.OPEN, new ProbeRoute(monitor));
         port.open(routes, metricsOnly, monitor::agentListens);
         words.warmUp();
+    }
+
+    /** Who may call each of its routes. */
+    Map<String, Access> access() {
+        return routes.access();
     }
 
     public Server server() {

@@ -65,7 +65,9 @@ class RolesTest {
         for (String line : Files.readAllLines(Path.of("../docs/agent-api.md"))) {
             String[] cells = line.split("\\|", -1);
             if (line.matches("\\| `(GET|POST) .*")) {
-                Access role = cells[2].isBlank() ? Access.OPEN : Access.valueOf(cells[2].strip().toUpperCase(Locale.ROOT));
+                Access role = cells[2].isBlank()
+                        ? Access.OPEN
+                        : Access.valueOf(cells[2].strip().toUpperCase(Locale.ROOT));
                 ROUTE.matcher(cells[1]).results().forEach(route -> documented.put(route.group(1), role));
             }
         }
@@ -85,7 +87,9 @@ class RolesTest {
         for (Map.Entry<String, Access> route : agent.access().entrySet()) {
             if (route.getValue() != Access.OPEN) {
                 Access below = Access.values()[route.getValue().ordinal() - 1];
-                assertThat(status(route.getKey(), below)).as(route.getKey()).isEqualTo(below == Access.OPEN ? 401 : 403);
+                assertThat(status(route.getKey(), below))
+                        .as(route.getKey())
+                        .isEqualTo(below == Access.OPEN ? 401 : 403);
             }
         }
         assertThat(status("GET /v1/config", Access.READ)).isEqualTo(200);

@@ -18,10 +18,14 @@ public record Output(int exit, String out, String err) {
     public static final ObjectMapper JSON = new ObjectMapper();
 
     public static Output quorate(Object... arguments) {
+        return within(Map.of(), arguments);
+    }
+
+    public static Output within(Map<String, String> environment, Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console = new Console(InputStream.nullInputStream(), out, err, false, false);
-        try (Invocation invocation = new Invocation(console, Map.of())) {
+        try (Invocation invocation = new Invocation(console, environment)) {
             int exit = invocation
                     .run(Arrays.stream(arguments).map(String::valueOf).toList())
                     .status();

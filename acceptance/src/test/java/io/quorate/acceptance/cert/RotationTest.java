@@ -49,7 +49,8 @@ class RotationTest {
 
     @BeforeEach
     void writeTheCluster() throws IOException {
-        List<String> init = new ArrayList<>(List.of("init", "localhost,localhost,localhost", "--in-place", "--name", "prod", "--yes"));
+        List<String> init = new ArrayList<>(
+                List.of("init", "localhost,localhost,localhost", "--in-place", "--name", "prod", "--yes"));
         for (String port : List.of("client", "quorum", "election", "agent")) {
             // Each starts a reserved block, so the ports after it are free too.
             firstPorts.put(port, harness.freePort());
@@ -58,11 +59,18 @@ class RotationTest {
         cli.run(init.toArray(String[]::new)).assertExit(0);
         // INTERIM
         for (int id = 1; id <= 3; id++) {
-            Files.writeString(file(id, "zoo.cfg"), "client.portUnification=true\nserverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory\nssl.keyStore.location=" + file(id, "node.pem") + "\nssl.trustStore.location=" + file(id, "ca.pem") + "\n", APPEND);
+            Files.writeString(
+                    file(id, "zoo.cfg"),
+                    "client.portUnification=true\nserverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory\nssl.keyStore.location="
+                            + file(id, "node.pem") + "\nssl.trustStore.location=" + file(id, "ca.pem") + "\n",
+                    APPEND);
         }
         Path own = issue("operator");
         try (var all = Files.list(cli.home().resolve("contexts"))) {
-            Files.writeString(all.filter(f -> f.toString().contains("prod")).findFirst().orElseThrow(), "\ntls=true\nkey-store=" + own.resolve("client.pem") + "\n", APPEND);
+            Files.writeString(
+                    all.filter(f -> f.toString().contains("prod")).findFirst().orElseThrow(),
+                    "\ntls=true\nkey-store=" + own.resolve("client.pem") + "\n",
+                    APPEND);
         }
         // END
     }
@@ -75,12 +83,14 @@ class RotationTest {
         awaitHealthy();
         AtomicReference<Path> billing = new AtomicReference<>(copyOf(issue("billing")));
         Path billingAtFirst = billing.get();
-        AtomicReference<String> token = new AtomicReference<>(Files.readString(prod.resolve("agent.token")).strip());
+        AtomicReference<String> token = new AtomicReference<>(
+                Files.readString(prod.resolve("agent.token")).strip());
         String oldToken = token.get();
         AtomicInteger turn = new AtomicInteger();
         Session oldSession = harness.own(new Session(server(1), billing.get()));
         Load oldWriter = harness.own(new Load(10, oldSession::write));
-        Load callers = harness.own(new Load(200, () -> TlsClients.connectAndWrite(server(turn.incrementAndGet() % 3 + 1), billing.get())));
+        Load callers = harness.own(new Load(
+                200, () -> TlsClients.connectAndWrite(server(turn.incrementAndGet() % 3 + 1), billing.get())));
         Load orders = harness.own(new Load(50, () -> {
             for (int id = 1; id <= 3; id++) {
                 assertThat(agentStatus(id, token.get())).isEqualTo(200);
@@ -95,12 +105,14 @@ class RotationTest {
         assertThat(presented(renewed, "subject")).isEqualTo(presented(atFirst, "subject"));
         callers.assertGoesOn();
 
-        Cli.Result waiting = cli.run("cert", "renew", "--new-authority", "--yes", "--json").assertExit(3);
+        Cli.Result waiting =
+                cli.run("cert", "renew", "--new-authority", "--yes", "--json").assertExit(3);
         assertThat(waiting.json().findValuesAsText("client")).containsExactly("CN=billing");
         billing.set(copyOf(issue("billing")));
         Session newSession = harness.own(new Session(server(2), billing.get()));
         Load newWriter = harness.own(new Load(10, newSession::write)).assertGoesOn();
-        assertThat(cli.run("cert", "renew", "--yes").assertExit(3).out()).contains("CN=billing is connected with its old");
+        assertThat(cli.run("cert", "renew", "--yes").assertExit(3).out())
+                .contains("CN=billing is connected with its old");
         oldWriter.assertGoesOn().close();
         oldSession.close();
         callers.assertGoesOn();
@@ -108,8 +120,12 @@ class RotationTest {
 
         JsonNode changed = status();
         String authority = presented(changed, "issuer").get(0);
-        assertThat(presented(changed, "issuer")).containsOnly(authority).doesNotContainAnyElementsOf(presented(atFirst, "issuer"));
-        assertThat(changed.findValues("trusts").stream().filter(names -> !names.isEmpty()).map(JsonNode::toString))
+        assertThat(presented(changed, "issuer"))
+                .containsOnly(authority)
+                .doesNotContainAnyElementsOf(presented(atFirst, "issuer"));
+        assertThat(changed.findValues("trusts").stream()
+                        .filter(names -> !names.isEmpty())
+                        .map(JsonNode::toString))
                 .hasSize(6)
                 .containsOnly("[\"" + authority + "\"]");
         Files.copy(prod.resolve("ca.pem"), billingAtFirst.resolve("ca.pem"), REPLACE_EXISTING);
@@ -117,7 +133,9 @@ class RotationTest {
                 .isInstanceOf(KeeperException.ConnectionLossException.class);
 
         installToken("[tokens]\nold admin " + oldToken + "\nnew admin " + NEW_TOKEN + "\n");
-        assertThat(status().findValues("tokens")).allSatisfy(tokens -> assertThat(tokens.findValuesAsText("name")).containsExactly("old", "new"));
+        assertThat(status().findValues("tokens"))
+                .allSatisfy(
+                        tokens -> assertThat(tokens.findValuesAsText("name")).containsExactly("old", "new"));
         Files.writeString(prod.resolve("agent.token"), NEW_TOKEN + "\n");
         token.set(NEW_TOKEN);
         orders.assertGoesOn();
@@ -127,9 +145,12 @@ class RotationTest {
         for (Load load : List.of(newWriter, callers, orders)) {
             load.assertGoesOn().close();
         }
-        System.out.printf("No failure in %d writes, %d new sessions and %d rounds of agents%n",
+        System.out.printf(
+                "No failure in %d writes, %d new sessions and %d rounds of agents%n",
                 oldWriter.answered() + newWriter.answered(), callers.answered(), orders.answered());
-        assertThat(cli.run("status", "--json").assertExit(0).json().get("leader")).isNotNull().isEqualTo(running.get("leader"));
+        assertThat(cli.run("status", "--json").assertExit(0).json().get("leader"))
+                .isNotNull()
+                .isEqualTo(running.get("leader"));
         // The links between members are as old as the nodes, so only new ones show that the peer ports have changed.
         cli.run("leader", "transfer", "--yes").assertExit(0);
         awaitHealthy();
@@ -141,7 +162,10 @@ class RotationTest {
         start(2, QUORATE);
         Patience.await("a quorum").until(() -> cli.run("ls", "/").exit() == 0);
         assertThat(cli.run("cert", "renew", "--yes").assertExit(1).out()).contains("node 3: it does not answer");
-        assertThat(cli.run("cert", "renew", "--new-authority", "--yes").assertExit(3).out()).contains("node 3: it does not answer");
+        assertThat(cli.run("cert", "renew", "--new-authority", "--yes")
+                        .assertExit(3)
+                        .out())
+                .contains("node 3: it does not answer");
         assertThat(file(1, "ca.pem")).hasSameTextualContentAs(file(3, "ca.pem"));
 
         Files.writeString(file(3, "zoo.cfg"), "sslQuorumReloadCertFiles=true\nclient.certReload=true\n", APPEND);
@@ -154,15 +178,18 @@ class RotationTest {
         Files.copy(prod.resolve("renewed/node-3/node.pem"), file(3, "node.pem"), REPLACE_EXISTING);
         assertWaitsForApache("drop the old");
         Files.copy(prod.resolve("ca.pem"), file(3, "ca.pem"), REPLACE_EXISTING);
-        Patience.await("the end of the change").until(() -> cli.run("cert", "renew", "--yes").exit() == 0);
+        Patience.await("the end of the change")
+                .until(() -> cli.run("cert", "renew", "--yes").exit() == 0);
 
         nodes.get(1).close();
-        Patience.await("a write that needs the Apache node").until(() -> cli.run("create", "/after", "x").exit() == 0);
+        Patience.await("a write that needs the Apache node")
+                .until(() -> cli.run("create", "/after", "x").exit() == 0);
     }
 
     private void assertWaitsForApache(String step) {
         Patience.await("a wait for nodes to " + step)
-                .until(() -> cli.run("cert", "renew", "--yes").assertExit(3).out(),
+                .until(
+                        () -> cli.run("cert", "renew", "--yes").assertExit(3).out(),
                         out -> out.contains("waits for nodes to " + step) && out.contains("node 3: it runs Apache"));
     }
 
@@ -210,7 +237,10 @@ class RotationTest {
 
     private void start(int id, Implementation kind) {
         ProcessBuilder server = kind.server(LIGHT_JVM, file(id, "zoo.cfg"));
-        nodes.put(id, harness.own(new Child(server.redirectErrorStream(true).redirectOutput(file(id, "log").toFile()))));
+        nodes.put(
+                id,
+                harness.own(new Child(server.redirectErrorStream(true)
+                        .redirectOutput(file(id, "log").toFile()))));
     }
 
     private void awaitHealthy() {

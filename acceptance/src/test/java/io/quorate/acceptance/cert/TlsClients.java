@@ -74,9 +74,13 @@ final class TlsClients {
         Session(String servers, Path files) throws IOException {
             ZKClientConfig config = new ZKClientConfig();
             config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
-            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
-            config.setProperty("zookeeper.ssl.keyStore.location", files.resolve("client.pem").toString());
-            config.setProperty("zookeeper.ssl.trustStore.location", files.resolve("ca.pem").toString());
+            config.setProperty(
+                    ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
+            config.setProperty(
+                    "zookeeper.ssl.keyStore.location",
+                    files.resolve("client.pem").toString());
+            config.setProperty(
+                    "zookeeper.ssl.trustStore.location", files.resolve("ca.pem").toString());
             client = new ZooKeeper(servers, SESSION_MILLIS, event -> states.add(event.getState()), config);
         }
 

@@ -2,6 +2,7 @@ package io.quorate.agent.http;
 
 import io.quorate.agent.api.Role;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,14 @@ public final class Routes {
     /** The same, where Apache's AdminServer has the change as a GET. */
     public void getThatChanges(String path, Route route) {
         add(gets, path, new Entry(Access.ADMIN, true, route));
+    }
+
+    /** By method and path, as in {@code GET /v1/node}. */
+    public Map<String, Access> access() {
+        Map<String, Access> all = new TreeMap<>();
+        gets.forEach((path, entry) -> all.put("GET " + path, entry.access()));
+        posts.forEach((path, entry) -> all.put("POST " + path, entry.access()));
+        return all;
     }
 
     OrderListener orders() {

@@ -1,47 +1,45 @@
 package io.quorate.agent.recorder;
 
 import io.quorate.agent.api.recording.Vitals;
+import io.quorate.security.Credentials;
+import io.quorate.security.Keyring;
+import io.quorate.security.Security;
 import io.quorate.security.Tls;
-import io.quorate.server.Server;
-import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The certificates that a node presents now, which after a reload need not be those that it started with. */
-final class Certificates {
-    private final Server server;
-    private final @Nullable CertificateFile agent;
-
-    Certificates(Server server) {
-        this.server = server;
-        Path file = server.config().agent().tlsCertFile();
-        agent = file == null ? null : new CertificateFile(file);
-    }
-
-    /** From one thread, which a hung volume may hold up. */
-    void refresh() {
-        if (agent != null) {
-            agent.refresh();
-        }
-    }
-
+record Certificates(Security security, @Nullable Keyring agent) {
     List<Vitals.Certificate> current() {
         List<Vitals.Certificate> all = new ArrayList<>();
-        X509Certificate agents = agent == null ? null : agent.certificate();
-        if (agents != null) {
-            all.add(describe("agent", agents));
+        if (agent != null) {
+            add(all, "agent", agent, List.of(agent.credentials().own()));
         }
-        add(all, "client", server.security().clientTls());
-        add(all, "quorum", server.security().peerTls());
+        add(all, "client", security.clientTls());
+        add(all, "quorum", security.peerTls());
         return all;
     }
 
     private static void add(List<Vitals.Certificate> all, String use, @Nullable Tls tls) {
         if (tls != null) {
-            tls.certificates().forEach(certificate -> all.add(describe(use, certificate)));
+            add(all, use, tls, tls.certificates());
         }
+    }
+
+    /** A certificate is of no use once an issuer above it has ended, so one that ends sooner is listed too. */
+    private static void add(List<Vitals.Certificate> all, String use, Keyring keys, List<X509Certificate> own) {
+        own.forEach(certificate -> all.add(describe(use, certificate)));
+        Credentials now = keys.credentials();
+        X509Certificate signer = now.signer();
+        Stream.concat(now.chain().stream(), Stream.ofNullable(signer))
+                .filter(issuer -> issuer.getNotAfter()
+                        .toInstant()
+                        .isBefore(now.own().getNotAfter().toInstant()))
+                .distinct()
+                .forEach(issuer -> all.add(describe(use, issuer)));
     }
 
     private static Vitals.Certificate describe(String use, X509Certificate certificate) {

@@ -6,6 +6,7 @@ import io.quorate.agent.api.recording.Histograms;
 import io.quorate.agent.api.recording.Sample;
 import io.quorate.agent.api.recording.Vitals;
 import io.quorate.config.NodeConfig;
+import io.quorate.security.Keyring;
 import io.quorate.server.Server;
 import io.quorate.storage.StorageListener;
 import java.io.IOException;
@@ -38,9 +39,9 @@ final class Gauges implements StorageListener {
     private volatile Vitals.@Nullable Disk disk;
     private volatile @Nullable GcWatch gc;
 
-    Gauges(Server server, Consumer<Event> outliers) {
+    Gauges(Server server, @Nullable Keyring agentKeys, Consumer<Event> outliers) {
         this.config = server.config();
-        this.certificates = new Certificates(server);
+        this.certificates = new Certificates(server.security(), agentKeys);
         this.outliers = outliers;
     }
 
@@ -99,7 +100,6 @@ final class Gauges implements StorageListener {
 
     /** From one thread, which a hung volume may hold up. */
     void readDisks() {
-        certificates.refresh();
         try {
             logVolume = logVolume != null ? logVolume : Files.getFileStore(config.dataLogDir());
             dataVolume = dataVolume != null ? dataVolume : Files.getFileStore(config.dataDir());

@@ -9,6 +9,7 @@ import io.quorate.agent.api.recording.Sample;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.config.NodeConfig;
 import io.quorate.replica.ReplicaEvent;
+import io.quorate.security.Keyring;
 import io.quorate.server.Build;
 import io.quorate.server.Server;
 import io.quorate.storage.StorageListener;
@@ -47,7 +48,7 @@ public final class Recorder implements AutoCloseable {
     private volatile boolean closed;
 
     /** Reads what earlier runs recorded. The server's directories must be locked, and it must not have started. */
-    public Recorder(Server server) {
+    public Recorder(Server server, @Nullable Keyring agentKeys) {
         this.server = server;
         NodeConfig config = server.config();
         SHOWN_SETTINGS.forEach(key -> settings.compute(
@@ -65,7 +66,7 @@ public final class Recorder implements AutoCloseable {
             totals.put(kind, new LongAdder());
         }
         tape = new Tape(config.dataDir().resolve(RecorderFile.NAME), config.id(), settings);
-        gauges = new Gauges(server, this::add);
+        gauges = new Gauges(server, agentKeys, this::add);
         add(Event.of(System.currentTimeMillis(), EventKind.STARTED, "Quorate " + Build.CURRENT.version()));
     }
 

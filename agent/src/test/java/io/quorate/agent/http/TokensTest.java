@@ -17,18 +17,23 @@ import org.junit.jupiter.api.io.TempDir;
 class TokensTest {
     private static final Token WATCH = new Token("watch", Role.READ, "r".repeat(32));
     private static final Token OPS = new Token("ops", Role.ADMIN, "0123456789abcdef 0123456789");
-    private static final String LIST = "[tokens]\n# who\nwatch read " + WATCH.secret() + "\nops admin " + OPS.secret() + "\n";
+    private static final String LIST =
+            "[tokens]\n# who\nwatch read " + WATCH.secret() + "\nops admin " + OPS.secret() + "\n";
 
     @Test
     void oneLineIsAnAdminsTokenWhateverItLooksLike() throws IOException {
         for (String secret : List.of("short", "#starts like a comment", "a read 0123456789abcdef")) {
-            assertThat(TokenFile.parse("\ufeff " + secret + "\r\n\r\n").tokens()).containsExactly(new Token("default", Role.ADMIN, secret));
+            assertThat(TokenFile.parse("\ufeff " + secret + "\r\n\r\n").tokens())
+                    .containsExactly(new Token("default", Role.ADMIN, secret));
         }
     }
 
     @Test
     void aListIsTheSameHoweverItWasSaved() throws IOException {
-        String saved = "\ufeff\n" + LIST.replace("\n", " \r\n\r\n").replace(" admin ", "\tADMIN  ").replace("tokens", "Tokens");
+        String saved = "\ufeff\n"
+                + LIST.replace("\n", " \r\n\r\n")
+                        .replace(" admin ", "\tADMIN  ")
+                        .replace("tokens", "Tokens");
         assertThat(TokenFile.parse(saved).tokens()).containsExactly(WATCH, OPS);
         assertThat(TokenFile.parse(saved).strongest()).isEqualTo(OPS);
     }
@@ -36,7 +41,13 @@ class TokensTest {
     @Test
     void aMistakeIsGivenItsLineAndNeverQuoted() {
         String secret = "s".repeat(20);
-        for (String line : List.of(secret, "x root " + secret, "ops read " + secret, "x read " + secret + " # why", "x read " + OPS.secret(), "x read short")) {
+        for (String line : List.of(
+                secret,
+                "x root " + secret,
+                "ops read " + secret,
+                "x read " + secret + " # why",
+                "x read " + OPS.secret(),
+                "x read short")) {
             assertThatThrownBy(() -> TokenFile.parse(LIST + line))
                     .hasMessageStartingWith("line 5: ")
                     .hasMessageNotContaining(secret);
@@ -52,7 +63,8 @@ class TokensTest {
                 text.setCharAt(random.nextInt("[tokens]\n".length(), text.length()), (char) random.nextInt(256));
             }
             try {
-                assertThat(TokenFile.parse(text.toString()).tokens()).allMatch(token -> token.secret().length() >= TokenFile.MIN_SECRET_CHARS);
+                assertThat(TokenFile.parse(text.toString()).tokens())
+                        .allMatch(token -> token.secret().length() >= TokenFile.MIN_SECRET_CHARS);
             } catch (IOException refused) {
                 assertThat(refused).hasMessageNotContaining("0123");
             }

@@ -84,7 +84,12 @@ class OneNodeCertTest {
         }
         node = Agent.start(ConfigLoader.load(Files.write(folder.resolve("zoo.cfg"), lines), Map.of()));
         agent = AgentClient.of(
-                new Target(null, Map.of(Setting.TOKEN_FILE, folder.resolve("token").toString())), 1, HOST, tlsPorts.get(0), false);
+                new Target(
+                        null, Map.of(Setting.TOKEN_FILE, folder.resolve("token").toString())),
+                1,
+                HOST,
+                tlsPorts.get(0),
+                false);
         eventually(() -> NodeClient.PLAIN.describe(plainPort, PATIENCE).serving());
     }
 
@@ -101,7 +106,8 @@ class OneNodeCertTest {
         mount(good, trust);
         awaitEveryPortPresents(good);
         assertThat(quorate("cert", "status").exits(1).out()).contains("node 1's quorum port is valid only until");
-        assertThat(new String(agent.getBytes(Api.METRICS, PATIENCE), US_ASCII).lines()
+        assertThat(new String(agent.getBytes(Api.METRICS, PATIENCE), US_ASCII)
+                        .lines()
                         .filter(line -> line.startsWith("quorate_certificate_expiry"))
                         .map(line -> (long) Double.parseDouble(line.split(" ")[1])))
                 .containsExactly(certificate(good).getNotAfter().toInstant().getEpochSecond());
@@ -109,7 +115,12 @@ class OneNodeCertTest {
         String other = authority.issue(1, HOST);
         Authority stranger = Authority.create("elsewhere");
         assertKept(good, other + trust.substring(0, 100), trust, 3, "in the middle of a block");
-        assertKept(good, Pem.of(KeyPairs.generate().getPrivate()) + Pem.of(Pem.certificates(other)), trust, 3, "does not belong");
+        assertKept(
+                good,
+                Pem.of(KeyPairs.generate().getPrivate()) + Pem.of(Pem.certificates(other)),
+                trust,
+                3,
+                "does not belong");
         assertKept(good, authority.issue(1, List.of(HOST), Duration.ofHours(-1)), trust, 3, "not valid now");
         assertKept(good, stranger.issue(1, HOST), trust, 3, "no longer trust");
         assertKept(good, good, trust + stranger.certificatePem().substring(0, 100), 2, "in the middle of a block");
@@ -122,16 +133,20 @@ class OneNodeCertTest {
     @Test
     void aDroppedAuthorityIsShutOutEvenIfItsClientResumesATlsSession() throws Exception {
         quorate("cert", "issue", "app").exits(0);
-        assertThat(quorate("cert", "renew", "--new-authority", "--yes").exits(3).out()).contains("CN=app has not connected");
+        assertThat(quorate("cert", "renew", "--new-authority", "--yes").exits(3).out())
+                .contains("CN=app has not connected");
         NodeClient app = NodeClient.overTls(Tls.context(new Target(
                 null,
                 Map.of(
                         Setting.CA_FILE, folder.resolve("ca.pem").toString(),
-                        Setting.KEY_STORE, folder.resolve("clients/app/client.pem").toString()))));
+                        Setting.KEY_STORE,
+                                folder.resolve("clients/app/client.pem").toString()))));
         assertThat(app.ask(tlsPorts.get(1), "ruok", PATIENCE)).isEqualTo("imok");
 
         quorate("cert", "renew", "--yes", "--ignore-client", "app").exits(0);
-        assertThatThrownBy(() -> assertThat(app.ask(tlsPorts.get(1), "ruok", PATIENCE)).as("the answer").isEqualTo("imok"))
+        assertThatThrownBy(() -> assertThat(app.ask(tlsPorts.get(1), "ruok", PATIENCE))
+                        .as("the answer")
+                        .isEqualTo("imok"))
                 .isInstanceOfAny(IOException.class, AssertionError.class);
         assertThat(Pem.certificates(Files.readString(folder.resolve("trust.pem"))))
                 .containsExactly(new AuthorityFolder(folder).authority().certificate());
@@ -171,13 +186,18 @@ class OneNodeCertTest {
     }
 
     private void assertRefused(String route, Object order, String reason) {
-        assertThatThrownBy(() -> agent.post(route, order, SecretsView.class, PATIENCE)).hasMessageContaining(reason);
+        assertThatThrownBy(() -> agent.post(route, order, SecretsView.class, PATIENCE))
+                .hasMessageContaining(reason);
     }
 
     private void assertKept(String inUse, String key, String trust, int ports, String reason) throws Exception {
         mount(key, trust);
-        eventually(() -> secrets().ports().stream().filter(port -> String.valueOf(port.problem()).contains(reason)).count() == ports);
-        assertThat(secrets().ports()).allMatch(port -> port.presents().equals(SecretsView.Certificate.of(certificate(inUse))));
+        eventually(() -> secrets().ports().stream()
+                        .filter(port -> String.valueOf(port.problem()).contains(reason))
+                        .count()
+                == ports);
+        assertThat(secrets().ports())
+                .allMatch(port -> port.presents().equals(SecretsView.Certificate.of(certificate(inUse))));
     }
 
     private void awaitEveryPortPresents(String pem) {
@@ -206,8 +226,11 @@ class OneNodeCertTest {
     }
 
     private Output quorate(Object... arguments) {
-        Stream<Object> target = Stream.of("-s", plainPort, "--ca-file", folder.resolve("ca.pem"), "--token-file", folder.resolve("token"));
-        return Output.within(Map.of("QUORATE_HOME", folder.resolve("home").toString()), Stream.concat(Stream.of(arguments), target).toArray());
+        Stream<Object> target = Stream.of(
+                "-s", plainPort, "--ca-file", folder.resolve("ca.pem"), "--token-file", folder.resolve("token"));
+        return Output.within(
+                Map.of("QUORATE_HOME", folder.resolve("home").toString()),
+                Stream.concat(Stream.of(arguments), target).toArray());
     }
 
     private static void eventually(Callable<Boolean> condition) {

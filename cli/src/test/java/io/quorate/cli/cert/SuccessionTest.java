@@ -49,14 +49,17 @@ class SuccessionTest {
                 new Client("CN=node-2", OLD, 0, 1)));
         assertThat(new Succession(OLD, NEW, List.of("CN=cron"), Set.of()).lagging(nodes))
                 .containsOnlyKeys("CN=partner", "CN=cron", "anonymous");
-        assertThat(new Succession(OLD, NEW, List.of("CN=cron"), Set.of("CN=partner", "cron", "anonymous")).next(nodes, true))
+        assertThat(new Succession(OLD, NEW, List.of("CN=cron"), Set.of("CN=partner", "cron", "anonymous"))
+                        .next(nodes, true))
                 .isEqualTo(Step.PRESENT_NEW);
     }
 
     @Test
     void filesThatANodeCouldNotStartFromHoldItUp() {
-        NodeSecrets node = node(new Port(SecretsView.QUORUM, signedBy(OLD), List.of(OLD, NEW), true, true, "cut short"));
-        assertThat(new Succession(OLD, NEW, List.of(), Set.of()).next(List.of(node), true)).isEqualTo(Step.AWAIT_NODES);
+        NodeSecrets node =
+                node(new Port(SecretsView.QUORUM, signedBy(OLD), List.of(OLD, NEW), true, true, "cut short"));
+        assertThat(new Succession(OLD, NEW, List.of(), Set.of()).next(List.of(node), true))
+                .isEqualTo(Step.AWAIT_NODES);
     }
 
     private static NodeSecrets node(Port port, Client... clients) {
@@ -106,7 +109,10 @@ class SuccessionTest {
                 drift();
                 Step step = bug.apply(succession.next(view(), promoted));
                 promoted |= step == Step.PROMOTE;
-                nodes.stream().filter(node -> !node.down).flatMap(node -> node.ports.stream()).forEach(port -> obey(port, step));
+                nodes.stream()
+                        .filter(node -> !node.down)
+                        .flatMap(node -> node.ports.stream())
+                        .forEach(port -> obey(port, step));
                 checkTrust();
                 if (step == Step.FINISH) {
                     assertThat(ports()).as("seed %d", seed).allMatch(port -> port.trusts.equals(Set.of(NEW)));
@@ -144,7 +150,8 @@ class SuccessionTest {
         List<NodeSecrets> view() {
             List<NodeSecrets> seen = new ArrayList<>();
             for (Node node : nodes) {
-                SecretsView secrets = new SecretsView(node.ports.stream().map(Party::port).toList(), List.copyOf(node.remembered), List.of(), null);
+                SecretsView secrets = new SecretsView(
+                        node.ports.stream().map(Party::port).toList(), List.copyOf(node.remembered), List.of(), null);
                 seen.add(new NodeSecrets(seen.size(), "zk", node.down ? null : secrets, node.down ? "down" : null));
             }
             return seen;
@@ -160,7 +167,8 @@ class SuccessionTest {
                 for (Party other : forClients ? clients : ports()) {
                     boolean talk = forClients || other.name.equals(port.name);
                     if (talk && !(port.trusts.contains(other.issuer) && other.trusts.contains(port.issuer))) {
-                        throw new AssertionError("seed " + seed + ": one of " + port.name + " and " + other.name + " is not trusted");
+                        throw new AssertionError(
+                                "seed " + seed + ": one of " + port.name + " and " + other.name + " is not trusted");
                     }
                 }
             }
