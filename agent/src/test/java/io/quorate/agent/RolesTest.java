@@ -26,6 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 class RolesTest {
     private static final Pattern ROUTE = Pattern.compile("`((GET|POST) /(v1/[a-z/-]+|metrics))");
 
+    private static final Map<Access, Access> BELOW =
+            Map.of(Access.READ, Access.OPEN, Access.BACKUP, Access.READ, Access.ADMIN, Access.BACKUP);
+
     @TempDir
     Path folder;
 
@@ -34,7 +37,7 @@ class RolesTest {
 
     @BeforeEach
     void start() throws IOException {
-        InetAddress loopback = InetAddress.getByName("127.0.0.1");
+        InetAddress loopback = InetAddress.getLoopbackAddress();
         List<String> lines;
         try (ServerSocket http = new ServerSocket(0, 1, loopback);
                 ServerSocket client = new ServerSocket(0, 1, loopback)) {
@@ -86,7 +89,7 @@ class RolesTest {
     void eachRouteTurnsAwayTheRoleBelowItsOwn() throws IOException {
         for (Map.Entry<String, Access> route : agent.access().entrySet()) {
             if (route.getValue() != Access.OPEN) {
-                Access below = Access.values()[route.getValue().ordinal() - 1];
+                Access below = BELOW.get(route.getValue());
                 assertThat(status(route.getKey(), below))
                         .as(route.getKey())
                         .isEqualTo(below == Access.OPEN ? 401 : 403);

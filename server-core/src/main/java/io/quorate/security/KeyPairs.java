@@ -31,8 +31,9 @@ public final class KeyPairs {
                     && own.getModulus().equals(shown.getModulus());
         }
         byte[] message = certificate.getEncoded();
+        byte[] signed = sign(key, message);
         try {
-            return verifies(certificate.getPublicKey(), message, sign(key, message));
+            return verifies(certificate.getPublicKey(), message, signed);
         } catch (InvalidKeyException | SignatureException ofAnotherKind) {
             return false;
         }
@@ -62,7 +63,7 @@ public final class KeyPairs {
     private static Signature signature(Key key) throws GeneralSecurityException {
         return Signature.getInstance(
                 switch (key.getAlgorithm()) {
-                    case "EC", "ECDSA" -> "SHA256withECDSA";
+                    case "EC" -> "SHA256withECDSA";
                     case "DSA" -> "SHA256withDSA";
                     case "RSA" -> "SHA256withRSA";
                     default -> key.getAlgorithm();

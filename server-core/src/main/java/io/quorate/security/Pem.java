@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,11 @@ public abstract class Pem extends SslContext {
     }
 
     public static PrivateKey key(byte[] pem, @Nullable String password) throws IOException, GeneralSecurityException {
-        return toPrivateKey(new ByteArrayInputStream(pem), password);
+        PrivateKey key = toPrivateKey(new ByteArrayInputStream(pem), password);
+        // Netty reads with Bouncy Castle if that is at hand, whose name for these keys the JDK does not know.
+        return key.getAlgorithm().equals("ECDSA")
+                ? KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(key.getEncoded()))
+                : key;
     }
 
     /** The reader passes over a block that has no end, which would silently shorten a chain or a list of authorities. */

@@ -63,7 +63,7 @@ class OneNodeCertTest {
         Path key = Files.createSymbolicLink(folder.resolve("tls.pem"), Path.of("..data/node.pem"));
         Path trust = Files.createSymbolicLink(folder.resolve("trust.pem"), Path.of("..data/ca.pem"));
         while (tlsPorts.size() < 5) {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 Endpoint port = new Endpoint(HOST, free.getLocalPort());
                 tlsPorts.remove(port);
                 tlsPorts.add(port);
@@ -109,7 +109,7 @@ class OneNodeCertTest {
         assertThat(new String(agent.getBytes(Api.METRICS, PATIENCE), US_ASCII)
                         .lines()
                         .filter(line -> line.startsWith("quorate_certificate_expiry"))
-                        .map(line -> (long) Double.parseDouble(line.split(" ")[1])))
+                        .map(line -> (long) Double.parseDouble(line.split(" ", -1)[1])))
                 .containsExactly(certificate(good).getNotAfter().toInstant().getEpochSecond());
 
         String other = authority.issue(1, HOST);
