@@ -1,5 +1,6 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.store.Streams;
 import io.quorate.agent.api.DataApi;
 import io.quorate.cli.cluster.AgentClient;
 import io.quorate.cli.output.Progress;

@@ -1,5 +1,6 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.store.Streams;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Progress;

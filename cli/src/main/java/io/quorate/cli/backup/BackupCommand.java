@@ -1,5 +1,6 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.store.Streams;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;

@@ -1,5 +1,6 @@
 package io.quorate.cli.backup;
 
+import io.quorate.cli.store.Streams;
 import io.quorate.cli.inspect.diff.TreeDiff;
 import io.quorate.cli.output.Progress;
 import io.quorate.storage.disk.DataFile;

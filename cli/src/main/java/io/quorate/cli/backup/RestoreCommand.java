@@ -41,8 +41,8 @@ public final class RestoreCommand implements Command {
     @Parameters(
             index = "0",
             paramLabel = "BACKUP",
-            description = "An archive; or a data directory, zoo.cfg or snapshot.")
-    private Path backup = Path.of("");
+            description = "An archive or a store; or a data directory, zoo.cfg or snapshot.")
+private String backup = "";
 
     @Parameters(
             index = "1..*",
@@ -62,7 +62,10 @@ public final class RestoreCommand implements Command {
     @Option(names = "--epoch", paramLabel = "N", description = "The new cluster's epoch, to match other hosts'.")
     private @Nullable Long epoch;
 
-    private record State(DataTree tree, long epoch, HistorySettings settings) {}
+    @Mixin
+private Sources sources = new Sources();
+
+private record State(DataTree tree, long epoch, HistorySettings settings) {}
 
     record Restored(boolean done, SeedPlan plan) implements Result {
         @Override
@@ -93,9 +96,9 @@ public final class RestoreCommand implements Command {
         StopPoint point = Point.parse(at);
         targets.addAll(moreTargets);
         List<DirectoryArgument> arguments = DirectoryArgument.parse(targets);
-        try (Progress progress = invocation.console().progress("restoring", 0);
+        try (
                 Reading reading = new Reading(invocation.console())) {
-            return Rebuilding.explainingFailures(() -> restore(invocation, arguments, point, reading, progress));
+            return Rebuilding.explainingFailures(() -> restore(invocation, arguments, point, reading));
         }
     }
 
@@ -103,10 +106,7 @@ public final class RestoreCommand implements Command {
             Invocation invocation,
             List<DirectoryArgument> arguments,
             @Nullable StopPoint point,
-            Reading reading,
-            Progress progress)
-            throws IOException {
-        boolean resumed = false;
+            Reading reading) throws IOException { boolean resumed = false;
         for (DirectoryArgument argument : arguments) {
             resumed |= Rebuilding.prepare(invocation, argument.layout()) == Purpose.RESTORE;
             // Old logs in a dataLogDir that nobody named would stay behind, unrelated to the new snapshot.
@@ -114,7 +114,9 @@ public final class RestoreCommand implements Command {
                 argument.refuseIfLogsMayBeElsewhere();
             }
         }
-        State state = isArchive() ? fromArchive(point, reading, progress) : fromFiles(arguments, point, reading);
+        State state = StoreOptions.isStore(backup)
+? fromBackup(sources.at(backup, null, point, invocation, reading), reading)
+: isArchive(Path.of(backup)) ? fromBackup(Sources.archive(Path.of(backup), point, reading), reading) : fromFiles(arguments, point, reading);
         if (reading.outcome() != ExitCode.OK) {
             throw CliException.failed(backup + " is damaged. Nothing was changed.")
                     .advise("To take what is sound, add --at " + Zxid.hex(state.tree.lastZxid()));
@@ -141,39 +143,17 @@ public final class RestoreCommand implements Command {
         return new Restored(true, plan.plan);
     }
 
-    private boolean isArchive() {
-        return Files.isRegularFile(backup)
-                && DataFile.asSnapshot(backup) == null
-                && !backup.toString().endsWith(".cfg");
-    }
+    private static boolean isArchive(Path file) {
+return Files.isRegularFile(file) && DataFile.asSnapshot(file) == null && !file.toString().endsWith(".cfg");
+}
 
-    private State fromArchive(@Nullable StopPoint point, Reading reading, Progress progress) throws IOException {
-        try (Scratch scratch = Scratch.create()) {
-            Path folder = scratch.path();
-            Manifest manifest = Archive.unpack(backup, folder, progress);
-            if (manifest.settings() != null) {
-                HistorySettings.DEFAULTS.with(manifest.settings()).note(reading.disk(), Layout.loose(folder));
-            }
-            Source source = new Source(backup, Layout.loose(folder), null, null);
-            if (point != null && point.isTime() && source.logs().isEmpty()) {
-                throw CliException.failed(backup + " holds no history, only the state at " + manifest.zxid());
-            }
-            if (!manifest.zxid().matches("0x[0-7]?[0-9a-f]{1,15}")) {
-                throw CliException.failed(backup + " is not a sound Quorate backup: its manifest has no zxid");
-            }
-            long last = Long.decode(manifest.zxid());
-            DataTree tree = reading.tree(source, point == null ? StopPoint.zxid(last) : point);
-            if (tree.lastZxid() == last && tree.digest() != manifest.digest()) {
-                throw CliException.failed(
-                        backup + " is not a sound Quorate backup: its tree does not match its digest");
-            }
-            return new State(tree, Math.max(manifest.epoch(), Zxid.epoch(last)), source.settings());
-        }
-    }
+private static State fromBackup(Opened opened, Reading reading) throws IOException {
+return new State(opened.tree(reading), opened.epoch(), opened.source().settings());
+}
 
-    private State fromFiles(List<DirectoryArgument> targets, @Nullable StopPoint point, Reading reading)
+private State fromFiles(List<DirectoryArgument> targets, @Nullable StopPoint point, Reading reading)
             throws IOException {
-        Source source = Source.find(backup, logDir);
+        Source source = Source.find(Path.of(backup), logDir);
         HistorySettings settings = source.settings();
         NodeDirectory node = new NodeDirectory(source.layout(), settings, null);
         // A node that is rewound in place has lost its history to an earlier run, which set it aside.

@@ -73,7 +73,7 @@ final class RepairCommand implements Command.Changing {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
-        Source source = files.find().whole();
+        Source source = files.ofNode().whole();
         Purpose finished = Rebuilding.prepare(invocation, source.layout());
         if (finished == Purpose.UNDO && undo) {
             return new Result.Message(UNDONE);

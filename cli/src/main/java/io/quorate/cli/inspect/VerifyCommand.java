@@ -97,9 +97,12 @@ final class VerifyCommand implements Command.ReadOnly {
 
     @Override
     public Result run(Invocation invocation) throws IOException {
-        Source source = files.find();
         try (Reading reading = new Reading(invocation.console())) {
-            if (source.logs().isEmpty() && !source.isOneFile()) {
+Source source = files.whole(invocation, reading);
+if (reading.outcome() != ExitCode.OK) {
+throw CliException.failed("the backup is not whole");
+}
+if (source.logs().isEmpty() && !files.isBackup() && !source.isOneFile()) {
                 reading.warn(source.lacksLogs());
             }
             return source.isOneFile() ? oneFile(source, reading) : node(source, reading);

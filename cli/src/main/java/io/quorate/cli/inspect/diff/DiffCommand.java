@@ -47,21 +47,24 @@ public final class DiffCommand implements Command.ReadOnly {
     @Option(names = "--limit", paramLabel = "N", description = "List at most N znodes (default 1000).")
     private int limit = 1000;
 
-    private record Operand(Source source, @Nullable StopPoint point) {
-        static Operand parse(String typed, @Nullable Path logDir) throws IOException {
-            int at = typed.lastIndexOf('@');
-            return at <= 0 || Files.exists(Path.of(typed))
-                    ? new Operand(Source.find(Path.of(typed), logDir), null)
-                    : new Operand(
-                            Source.find(Path.of(typed.substring(0, at)), logDir), Point.parse(typed.substring(at + 1)));
-        }
+    @Mixin
+private Sources sources = new Sources();
 
-        boolean isNode() {
-            return point == null && !source.isOneFile();
-        }
+private Operand open(String typed, @Nullable Path logDir, Invocation invocation, Reading reading) throws IOException {
+int at = typed.lastIndexOf('@');
+boolean plain = at <= 0 || Files.exists(Path.of(typed));
+StopPoint point = plain ? null : Point.parse(typed.substring(at + 1));
+return new Operand(sources.at(plain ? typed : typed.substring(0, at), logDir, point, invocation, reading));
+}
+
+private record Operand(Opened opened) {
+boolean isNode() {
+return opened.point() == null && !opened.source().isOneFile();
+}
 
         LogComparison.Side examine(Reading reading) throws IOException {
-            HistorySettings settings = source.settings().trustingEmptySnapshot();
+            Source source = opened.source();
+HistorySettings settings = source.settings().trustingEmptySnapshot();
             return new LogComparison.Side(source, new StoredHistory(reading.disk(), source.layout(), settings).check());
         }
     }
@@ -95,11 +98,11 @@ public final class DiffCommand implements Command.ReadOnly {
     @Override
     public Result run(Invocation invocation) throws IOException {
         Typed.atLeast(0, limit, "--limit");
-        Operand a = Operand.parse(first, logDirOfA);
-        Operand b = Operand.parse(second, logDirOfB);
         try (Reading reading = new Reading(invocation.console())) {
-            DataTree treeOfA = reading.tree(a.source, a.point);
-            DataTree treeOfB = reading.tree(b.source, b.point);
+Operand a = open(first, logDirOfA, invocation, reading);
+Operand b = open(second, logDirOfB, invocation, reading);
+DataTree treeOfA = a.opened.tree(reading);
+DataTree treeOfB = b.opened.tree(reading);
             TreeDiff trees = TreeDiff.of(treeOfA, treeOfB, limit);
             LogComparison logs =
                     a.isNode() && b.isNode() ? LogComparison.of(a.examine(reading), b.examine(reading), reading) : null;

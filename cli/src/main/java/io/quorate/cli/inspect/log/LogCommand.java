@@ -70,9 +70,9 @@ public final class LogCommand implements Command {
             throw CliException.usage("--follow and --stats cannot be combined");
         }
         filter.prepare();
-        Source source = follow ? files.find().whole() : files.find();
-        List<DataFile> logs = Layout.logsFrom(follow ? source.logs() : source.requireLogs(), filter.firstZxid());
         try (Reading reading = new Reading(invocation.console())) {
+Source source = follow ? files.ofNode().whole() : files.whole(invocation, reading);
+List<DataFile> logs = Layout.logsFrom(follow ? source.logs() : source.requireLogs(), filter.firstZxid());
             if (stats) {
                 LogTally tally = new LogTally();
                 read(reading, logs, tally::add);

@@ -54,20 +54,27 @@ public final class ZnodeHistoryCommand implements Command.ReadOnly {
     @Option(names = "--max-data", paramLabel = "N", description = Lines.MAX_DATA_HELP)
     private int maxData = Lines.DEFAULT_DATA_BYTES;
 
-    /** The session that owns the znode, or 0; null until the log or a snapshot has shown it. */
+    @Mixin
+private Sources sources = new Sources();
+
+/** The session that owns the znode, or 0; null until the log or a snapshot has shown it. */
     private @Nullable Long owner;
 
     @Override
     public Result run(Invocation invocation) throws IOException {
         boolean swapped = !holdsFiles(first) && holdsFiles(second);
-        Source source = Source.find(Path.of(swapped ? second : first), logDir);
         ZnodePath znode = ZnodePath.of(ZnodePaths.resolve(ZnodePaths.ROOT, swapped ? first : second));
-        List<DataFile> logs = source.requireLogs();
+try (Reading reading = new Reading(invocation.console())) {
+return show(znode, sources.whole(swapped ? second : first, logDir, invocation, reading), invocation, reading);
+}
+}
+
+private Result show(ZnodePath znode, Source source, Invocation invocation, Reading reading) throws IOException {
+List<DataFile> logs = source.requireLogs();
         SessionClients clients = SessionClients.of(source).and(otherNodes);
         clients.load(session -> true);
         long changes = 0;
-        try (Reading reading = new Reading(invocation.console());
-                Lines lines = LineFormat.open(invocation, Typed.atLeast(0, maxData, "--max-data"));
+        try (Lines lines = LineFormat.open(invocation, Typed.atLeast(0, maxData, "--max-data"));
                 LogChain chain = reading.chain(logs)) {
             TxnPrinter printer = new TxnPrinter(lines);
             for (Txn txn; (txn = chain.next()) != null; ) {
@@ -95,7 +102,9 @@ public final class ZnodeHistoryCommand implements Command.ReadOnly {
 
     private boolean holdsFiles(String path) {
         try {
-            Source.find(Path.of(path), logDir);
+            if (!Sources.isBackup(path)) {
+Source.find(Path.of(path), logDir);
+}
             return true;
         } catch (IOException | CliException e) {
             return false;

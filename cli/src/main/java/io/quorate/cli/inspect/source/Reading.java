@@ -33,7 +33,8 @@ public final class Reading implements AutoCloseable {
     private final Console console;
     private final Progress progress;
     private final Disk disk;
-    private int warnings;
+    private final List<Scratch> scratches = new ArrayList<>();
+private int warnings;
     private boolean damaged;
 
     public Reading(Console console) {
@@ -46,7 +47,18 @@ public final class Reading implements AutoCloseable {
         return disk;
     }
 
-    /** Starts the bar afresh, for these files. */
+    Progress progress() {
+return progress;
+}
+
+/** A new private folder, which is removed when this is closed. */
+Path scratch() throws IOException {
+Scratch scratch = Scratch.create();
+scratches.add(scratch);
+return scratch.path();
+}
+
+/** Starts the bar afresh, for these files. */
     public void expect(String label, List<DataFile> files) throws IOException {
         long bytes = 0;
         for (DataFile file : files) {
@@ -139,7 +151,12 @@ public final class Reading implements AutoCloseable {
         warn(problem.describe());
     }
 
-    public void warn(String message) {
+    void reportLoss(String message) {
+damaged = true;
+warn(message);
+}
+
+public void warn(String message) {
         if (warnings++ < MAX_WARNINGS) {
             console.warn(message);
         }
@@ -157,5 +174,13 @@ public final class Reading implements AutoCloseable {
     @Override
     public void close() {
         progress.close();
+for (Scratch scratch : scratches) {
+try {
+scratch.close();
+} catch (IOException e) {
+console.warn("the copy in " + scratch.path() + " could not be removed: " + e.getMessage());
+}
+}
+scratches.clear();
     }
 }

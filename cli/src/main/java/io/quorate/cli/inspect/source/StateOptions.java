@@ -1,12 +1,11 @@
 package io.quorate.cli.inspect.source;
 
-import io.quorate.storage.history.StopPoint;
-import io.quorate.tree.DataTree;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-
+import java.io.IOException;
+import io.quorate.cli.Invocation;
+import io.quorate.tree.DataTree;
 /** The arguments that say which tree to look at. */
 public final class StateOptions {
     @Mixin
@@ -15,12 +14,11 @@ public final class StateOptions {
     @Option(names = "--at", paramLabel = "ZXID|TIME", description = "As it was then. " + Point.HELP)
     private @Nullable String at;
 
-    public Source source() throws IOException {
-        return files.find();
+    public Opened withClients(Invocation invocation, Reading reading) throws IOException {
+        return files.withClientsAt(Point.parse(at), invocation, reading);
     }
 
-    public DataTree tree(Reading reading) throws IOException {
-        StopPoint point = Point.parse(at);
-        return reading.tree(source(), point);
+    public DataTree tree(Invocation invocation, Reading reading) throws IOException {
+        return files.at(Point.parse(at), invocation, reading).tree(reading);
     }
 }

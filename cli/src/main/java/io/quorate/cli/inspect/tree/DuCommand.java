@@ -94,7 +94,7 @@ public final class DuCommand implements Command.ReadOnly {
     public Result run(Invocation invocation) throws IOException {
         Typed.atLeast(1, top, "--top");
         try (Reading reading = new Reading(invocation.console())) {
-            return measure(state.tree(reading), reading.outcome());
+            return measure(state.tree(invocation, reading), reading.outcome());
         }
     }
 

@@ -69,11 +69,12 @@ public final class SessionsCommand implements Command.ReadOnly {
     @Override
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console())) {
-            DataTree tree = state.tree(reading);
+            Opened opened = state.withClients(invocation, reading);
+DataTree tree = opened.tree(reading);
             Set<Long> ids = new TreeSet<>(Long::compareUnsigned);
             ids.addAll(tree.sessions().keySet());
             ids.addAll(tree.ephemeralOwners());
-            SessionClients clients = SessionClients.of(state.source()).and(otherNodes);
+            SessionClients clients = SessionClients.of(opened.source()).and(otherNodes);
             clients.load(ids::contains);
             List<Session> sessions = new ArrayList<>();
             for (long id : ids) {

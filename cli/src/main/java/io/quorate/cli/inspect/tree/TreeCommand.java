@@ -38,7 +38,7 @@ public final class TreeCommand implements Command.ReadOnly {
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console());
                 Lines lines = LineFormat.open(invocation, Typed.atLeast(0, maxData, "--max-data"))) {
-            DataTree tree = state.tree(reading);
+            DataTree tree = state.tree(invocation, reading);
             if (invocation.console().terminal()) {
                 invocation.console().remark("At ", Zxid.hex(tree.lastZxid()), ":");
             }

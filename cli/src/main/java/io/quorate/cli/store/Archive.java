@@ -1,4 +1,4 @@
-package io.quorate.cli.backup;
+package io.quorate.cli.store;
 
 import io.quorate.agent.api.ApiJson;
 import io.quorate.cli.output.CliException;
@@ -27,7 +27,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
 /** A backup as a file: a tar.gz of a manifest and a {@code version-2} folder, which is a data directory once unpacked. */
-final class Archive {
+public final class Archive {
     private static final String MANIFEST = "manifest.json";
     private static final String FOLDER = Layout.VERSION_DIRECTORY + "/";
     private static final int MAX_MANIFEST_BYTES = 4 << 20;
@@ -35,7 +35,7 @@ final class Archive {
 
     private Archive() {}
 
-    static List<Manifest.Entry> describe(List<DataFile> files) throws IOException {
+    public static List<Manifest.Entry> describe(List<DataFile> files) throws IOException {
         List<Manifest.Entry> entries = new ArrayList<>();
         for (DataFile file : files) {
             entries.add(new Manifest.Entry(file.name(), Files.size(file.path()), sha256(file.path())));
@@ -44,7 +44,7 @@ final class Archive {
     }
 
     /** Writes the manifest's files from {@code folder}, and syncs the result. */
-    static void pack(Manifest manifest, Path folder, Path archive, Progress progress) throws IOException {
+    public static void pack(Manifest manifest, Path folder, Path archive, Progress progress) throws IOException {
         GzipParameters quick = new GzipParameters();
         quick.setCompressionLevel(Deflater.BEST_SPEED);
         quick.setBufferSize(Streams.BUFFER_BYTES);
@@ -71,7 +71,7 @@ final class Archive {
     }
 
     /** Checks every file against the manifest, and puts nothing else into {@code folder}. */
-    static Manifest unpack(Path archive, Path folder, Progress progress) throws IOException {
+    public static Manifest unpack(Path archive, Path folder, Progress progress) throws IOException {
         try (InputStream file = Files.newInputStream(archive)) {
             try (InputStream gzip = new GZIPInputStream(file, Streams.BUFFER_BYTES);
                     TarArchiveInputStream tar = new TarArchiveInputStream(gzip)) {

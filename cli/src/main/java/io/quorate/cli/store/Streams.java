@@ -1,4 +1,4 @@
-package io.quorate.cli.backup;
+package io.quorate.cli.store;
 
 import io.quorate.cli.output.Progress;
 import java.io.IOException;
@@ -7,12 +7,12 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 
 /** Copies that take long enough to be watched and cancelled. */
-final class Streams {
-    static final int BUFFER_BYTES = 256 << 10;
+public final class Streams {
+    public static final int BUFFER_BYTES = 256 << 10;
 
     private Streams() {}
 
-    static void copy(InputStream in, OutputStream out, Progress progress) throws IOException {
+    public static void copy(InputStream in, OutputStream out, Progress progress) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
         for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
             if (Thread.currentThread().isInterrupted()) {

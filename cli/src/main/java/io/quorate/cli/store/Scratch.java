@@ -1,4 +1,4 @@
-package io.quorate.cli.backup;
+package io.quorate.cli.store;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -7,14 +7,14 @@ import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
 
 /** A private folder that is gone when the work is done. */
-record Scratch(Path path) implements Closeable {
+public record Scratch(Path path) implements Closeable {
     private static final String PREFIX = ".quorate-";
 
-    static Scratch create() throws IOException {
+    public static Scratch create() throws IOException {
         return new Scratch(Files.createTempDirectory(PREFIX));
     }
 
-    static Scratch in(Path parent) throws IOException {
+    public static Scratch in(Path parent) throws IOException {
         return new Scratch(Files.createTempDirectory(parent, PREFIX));
     }
 

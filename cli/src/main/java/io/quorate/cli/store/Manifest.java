@@ -1,4 +1,4 @@
-package io.quorate.cli.backup;
+package io.quorate.cli.store;
 
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest the tree's, at {@code zxid}
  * @param settings those of its source that bear on how the files are read
  */
-record Manifest(
+public record Manifest(
         int format,
         String createdAt,
         String source,
@@ -24,8 +24,8 @@ record Manifest(
         long znodes,
         @Nullable Map<String, String> settings,
         List<Entry> files) {
-    static final int FORMAT = 1;
+    public static final int FORMAT = 1;
 
     /** A file in the archive's {@code version-2}. */
-    record Entry(String name, long bytes, String sha256) {}
+    public record Entry(String name, long bytes, String sha256) {}
 }

@@ -1,0 +1,112 @@
+package io.quorate.cli.inspect.source;
+
+import io.quorate.cli.store.catalog.Shelf;
+import io.quorate.cli.store.Heartbeat;
+import io.quorate.cli.store.StoreReader;
+import io.quorate.cli.store.catalog.Locator;
+import java.io.Closeable;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import io.quorate.cli.store.catalog.Catalog;
+import java.io.IOException;
+import io.quorate.cli.store.ObjectStore;
+import io.quorate.wire.Zxid;
+import io.quorate.cli.store.catalog.History;
+import java.nio.file.Path;
+import io.quorate.storage.history.StopPoint;
+import io.quorate.cli.output.CliException;
+import java.util.List;
+/** One command's view of a store that {@code backup --follow} writes, and may be writing now. */
+final class StoreSource implements Closeable {
+    private final ObjectStore store;
+    private final Reading reading;
+    private final StoreReader reader;
+    private final @Nullable Heartbeat heartbeat;
+    private final Catalog catalog;
+    private final List<Shelf> shelves;
+
+    /** @param only the one history to read, if the operator named its folder */
+    StoreSource(ObjectStore store, @Nullable History only, @Nullable Path identityFile, Reading reading) throws IOException {
+        this.store = store;
+        this.reading = reading;
+        reader = new StoreReader(store, identityFile, reading.scratch(), reading.progress());
+        reading.progress().label("fetching");
+        // It is read first, so that the listing must hold all that it promises.
+        heartbeat = Heartbeat.read(store);
+        catalog = Catalog.of(store.list());
+        shelves = catalog.shelves().stream().filter(shelf -> only == null || shelf.history().equals(only)).toList();
+        if (shelves.isEmpty()) {
+            throw CliException.failed(store.name() + (only == null ? "" : "/" + only.folder()) + " holds no backup");
+        }
+    }
+
+    Source whole() throws IOException {
+        List<Shelf> read = shelves.size() == 1 ? shelves : catalog.sinceRestore();
+        for (Shelf earlier : shelves.subList(0, shelves.size() - read.size())) {
+            reading.warn("the cluster was restored since " + store.name() + "/" + earlier.history().folder()
+                    + ", which is left out. Give that name to read it");
+        }
+        Shelf before = null;
+        for (Shelf shelf : read) {
+            if (before != null) {
+                reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to " + Zxid.hex(shelf.firstBase().zxid()));
+            }
+            reader.fetch(shelf);
+            before = shelf;
+        }
+        String loss = lostEnd();
+        if (loss != null) {
+            reading.reportLoss(loss);
+        }
+        fetchClients();
+        return source();
+    }
+
+    Opened at(StopPoint point) throws IOException {
+        Locator.Spot spot = new Locator(shelves).find(point, reader::read);
+        boolean isEnd = spot.shelf().equals(shelves.get(shelves.size() - 1)) && spot.zxid() == spot.shelf().end();
+        if (isEnd && (point.isTime() || point.equals(StopPoint.END))) {
+            judgeEnd(point, spot);
+        }
+        reader.fetch(spot);
+        return new Opened(source(), StopPoint.zxid(spot.zxid()), catalog.highestEpoch(), null);
+    }
+
+    /** The end of the store stands for a later time only as far as its writer saw that nothing else happened. */
+    private void judgeEnd(StopPoint point, Locator.Spot end) {
+        String loss = lostEnd();
+        if (loss != null) {
+            throw CliException.failed(loss).advise("To take what is there, add --at " + Zxid.hex(end.zxid()));
+        }
+        long complete = heartbeat != null && end.shelf().history().folder().equals(heartbeat.history()) ? heartbeat.completeMillis() : 0;
+        if (point.isTime() && point.value() > complete) {
+            reading.warn("the store ends at " + Zxid.hex(end.zxid()) + ", and may lack what was written "
+                    + (complete == 0 ? "later" : "after " + Instant.ofEpochMilli(complete)));
+        }
+    }
+
+    private @Nullable String lostEnd() {
+        Shelf last = shelves.get(shelves.size() - 1);
+        History written = heartbeat == null || heartbeat.history() == null ? null : History.parse(heartbeat.history());
+        if (heartbeat == null || written == null || !last.equals(catalog.newest())) {
+            return null;
+        }
+        int order = written.compareTo(last.history());
+        return order > 0 || (order == 0 && heartbeat.zxid() > last.end())
+                ? store.name() + " has lost objects: it reached " + Zxid.hex(heartbeat.zxid()) + ", and now ends at " + Zxid.hex(last.end())
+                : null;
+    }
+
+    void fetchClients() throws IOException {
+        reader.fetchClients(catalog.clients(), reading::warn);
+    }
+
+    private Source source() {
+        return new Source(Path.of(store.name()), reader.layout(), null, null);
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}

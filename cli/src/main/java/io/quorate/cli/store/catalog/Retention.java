@@ -1,0 +1,94 @@
+package io.quorate.cli.store.catalog;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.List;
+/** When a new base is due, and what a store can do without. */
+public record Retention(long keepMillis) {
+    private static final long MAX_BASE_AGE_MILLIS = Duration.ofHours(6).toMillis();
+    private static final long MAX_MERGE_AGE_MILLIS = Duration.ofMinutes(5).toMillis();
+
+    /** Less log than this replays in seconds, so a base would not shorten a restore. */
+    private static final long MIN_LOG_BYTES = 1L << 30;
+
+    /** History goes a base at a time, so this is also how much more than was asked for is kept. */
+    public long baseIntervalMillis() {
+        return Math.min(keepMillis / 4, MAX_BASE_AGE_MILLIS);
+    }
+
+    /** How long small objects collect before they are merged. */
+    public long mergeIntervalMillis() {
+        return Math.min(keepMillis / 4, MAX_MERGE_AGE_MILLIS);
+    }
+
+    /**
+     * @param logBytes those of the transactions since the newest base
+     * @param baseBytes the size of that base, or 0 if it is not known
+     */
+    public boolean baseDue(Base newest, long baseBytes, long shippedZxid, long logBytes, long nowMillis) {
+        // A base from the future must not hold back the next until the clock has caught up.
+        return shippedZxid > newest.zxid()
+                && (Math.abs(nowMillis - newest.millis()) >= baseIntervalMillis()
+                        || logBytes >= Math.max(MIN_LOG_BYTES, 2 * baseBytes));
+    }
+
+    /**
+     * The keys that no kept point needs. Time has passed only if this host's clock and the cluster's newest stamp both say
+     * so. Thus neither a clock that leaps ahead nor a long outage empties the store.
+     */
+    public List<String> expired(Catalog catalog, long nowMillis) {
+        Base floor = floor(catalog, Math.min(nowMillis, newestStamp(catalog)) - keepMillis);
+        List<String> expired = new ArrayList<>();
+        if (floor == null) {
+            return expired;
+        }
+        catalog.keys().headMap(floor.history()).values().forEach(expired::addAll);
+        for (Shelf shelf : catalog.shelves()) {
+            if (shelf.history().equals(floor.history())) {
+                shelf.bases().stream().filter(base -> base.zxid() < floor.zxid()).forEach(base -> expired.add(base.key()));
+                // One that ends at the base stays, since a writer may need its fingerprint to resume.
+                shelf.segments().stream()
+                        .filter(segment -> segment.last() < floor.zxid())
+                        .forEach(segment -> expired.add(segment.key()));
+            }
+        }
+        // The journals are shipped whole after each base. One interval more allows for a node that was down then.
+        catalog.clients().stream()
+                .filter(notes -> notes.millis() < floor.millis() - baseIntervalMillis())
+                .forEach(notes -> expired.add(notes.key()));
+        return expired;
+    }
+
+    private static long newestStamp(Catalog catalog) {
+        long stamp = 0;
+        for (Shelf shelf : catalog.shelves()) {
+            if (!shelf.segments().isEmpty()) {
+                stamp = shelf.segments().get(shelf.segments().size() - 1).maxMillis();
+            }
+        }
+        return stamp;
+    }
+
+    /** The newest base that is old enough itself, and before which everything is. */
+    private static @Nullable Base floor(Catalog catalog, long horizon) {
+        Base floor = null;
+        for (Shelf shelf : catalog.shelves()) {
+            long keptAfter = shelf.segments().stream()
+                    .filter(segment -> segment.maxMillis() > horizon)
+                    .mapToLong(Segment::after)
+                    .min()
+                    .orElse(Long.MAX_VALUE);
+            for (Base base : shelf.bases()) {
+                if (base.millis() > horizon || base.zxid() > keptAfter) {
+                    return floor;
+                }
+                floor = base;
+            }
+            if (keptAfter != Long.MAX_VALUE) {
+                return floor;
+            }
+        }
+        return floor;
+    }
+}

@@ -1,0 +1,78 @@
+package io.quorate.cli.store.catalog;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import io.quorate.wire.Zxid;
+import java.util.List;
+/**
+ * What a store holds of one history.
+ *
+ * @param bases by zxid; there is at least one
+ * @param segments by where they begin
+ */
+public record Shelf(History history, List<Base> bases, List<Segment> segments) {
+    public Base firstBase() {
+        return bases.get(0);
+    }
+
+    public Base lastBase() {
+        return bases.get(bases.size() - 1);
+    }
+
+    /** The highest zxid in it. Lost objects may have put that out of reach. */
+    public long end() {
+        return Math.max(lastBase().zxid(), segments.stream().mapToLong(Segment::last).max().orElse(0));
+    }
+
+    /** The newest base that a zxid can be restored from, if any. */
+    public @Nullable Base baseFor(long zxid) {
+        Base base = null;
+        for (Base candidate : bases) {
+            base = candidate.zxid() <= zxid ? candidate : base;
+        }
+        return base != null && zxid <= reach(base) ? base : null;
+    }
+
+    /** How far the segments lead from a base without a hole. */
+    public long reach(Base base) {
+        long reached = base.zxid();
+        for (Segment segment : segments) {
+            if (segment.after() <= reached) {
+                reached = Math.max(reached, segment.last());
+            }
+        }
+        return reached;
+    }
+
+    /** The fewest segments that hold all it has above {@code after} and up to {@code upTo}, in order. It steps over holes. */
+    public List<Segment> path(long after, long upTo) {
+        List<Segment> path = new ArrayList<>();
+        long reached = after;
+        int index = 0;
+        while (reached < upTo && index < segments.size()) {
+            long from = Math.max(reached, segments.get(index).after());
+            Segment best = segments.get(index);
+            for (; index < segments.size() && segments.get(index).after() <= from; index++) {
+                best = segments.get(index).last() > best.last() ? segments.get(index) : best;
+            }
+            if (best.last() > reached) {
+                path.add(best);
+                reached = best.last();
+            }
+        }
+        return path;
+    }
+
+    /** The zxids that can be restored, as "A to B" for each unbroken run. */
+    public List<String> runs() {
+        List<String> runs = new ArrayList<>();
+        long reached = -1;
+        for (Base base : bases) {
+            if (base.zxid() > reached) {
+                reached = reach(base);
+                runs.add(Zxid.hex(base.zxid()) + " to " + Zxid.hex(reached));
+            }
+        }
+        return runs;
+    }
+}
