@@ -12,7 +12,9 @@
   <description>Commands, shell, planners, doctor, inspectors, playbooks and the release archive</description>
 
   <properties>
+    <awssdk.version>2.59.7</awssdk.version>
     <fabric8.version>7.9.0</fabric8.version>
+    <jagged.version>1.0.0</jagged.version>
     <release.format>tar.gz</release.format>
     <release.name>quorate-${project.version}</release.name>
     <repository.root>${project.basedir}/..</repository.root>
@@ -217,6 +219,75 @@
       <exclusions>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${awssdk.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>auth</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>aws-core</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>identity-spi</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>regions</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sdk-core</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>utils</artifactId>
+      <version>${awssdk.version}</version>
+    </dependency>
+    <!-- For the roles that Kubernetes gives to pods. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${awssdk.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.exceptionfactory.jagged</groupId>
+      <artifactId>jagged-api</artifactId>
+      <version>${jagged.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.exceptionfactory.jagged</groupId>
+      <artifactId>jagged-framework</artifactId>
+      <version>${jagged.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.exceptionfactory.jagged</groupId>
+      <artifactId>jagged-x25519</artifactId>
+      <version>${jagged.version}</version>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

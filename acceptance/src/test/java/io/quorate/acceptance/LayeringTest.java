@@ -115,13 +115,16 @@ class LayeringTest {
             cli.znode.write: FRAME cli.znode cli.znode.subtree cli.znode.read
             cli.znode.copy: FRAME cli.znode cli.znode.subtree cli.znode.read
 
-            cli.inspect.source: FRAME
+            cli.store.catalog:
+            cli.store: cli.output cli.store.catalog
+            cli.inspect.source: FRAME cli.store cli.store.catalog
             cli.inspect.print: FRAME cli.znode cli.inspect.source
             cli.inspect.diff: FRAME cli.znode cli.inspect.source
             cli.inspect.log: FRAME cli.znode cli.inspect.source cli.inspect.print
             cli.inspect.tree: FRAME cli.znode cli.inspect.source cli.inspect.print
             cli.inspect: FRAME cli.cluster cli.inspect.*
-            cli.backup: FRAME cli.cluster cli.znode cli.znode.subtree cli.inspect cli.inspect.*
+            cli.backup: FRAME cli.cluster cli.znode cli.znode.subtree cli.inspect cli.inspect.* cli.store cli.backup.follow
+            cli.backup.follow: cli.output cli.store cli.store.catalog
 
             cli.operation: cli.output cli.cluster
             cli.runner: FRAME cli.cluster cli.guards cli.operation cli.doctor.evidence
@@ -147,7 +150,8 @@ class LayeringTest {
             .map(line -> line.split(":", -1))
             .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
 
-    private static final String[] DETERMINISTIC = packages(BASE + " primary zab.* client.* cli.operation");
+    private static final String[] DETERMINISTIC =
+            packages(BASE + " primary zab.* client.* cli.operation cli.store.catalog");
 
     /** In these, not even two classes depend on each other. */
     private static final String[] UNTANGLED =

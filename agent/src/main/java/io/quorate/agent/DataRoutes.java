@@ -5,6 +5,7 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import io.quorate.agent.api.DataApi;
 import io.quorate.agent.api.Deadline;
+import io.quorate.agent.api.FeedApi;
 import io.quorate.agent.http.HttpFailure;
 import io.quorate.agent.http.Reply;
 import io.quorate.agent.http.Request;
@@ -12,6 +13,7 @@ import io.quorate.agent.http.Routes;
 import io.quorate.agent.http.Routes.Access;
 import io.quorate.config.PartSettings;
 import io.quorate.server.Server;
+import io.quorate.storage.SessionJournal;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;
@@ -23,6 +25,7 @@ import io.quorate.tree.TreeImage;
 import io.quorate.txn.Txn;
 import io.quorate.wire.WireWriter;
 import io.quorate.wire.Zxid;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
@@ -55,6 +58,8 @@ final class DataRoutes {
         routes.get(DataApi.SNAPSHOTS, Access.BACKUP, request -> snapshots());
         routes.get(DataApi.SNAPSHOT, Access.BACKUP, this::snapshot);
         routes.get(DataApi.LOG, Access.BACKUP, this::log);
+        routes.get(DataApi.CLIENTS, Access.BACKUP, this::clients);
+        routes.get(FeedApi.PATH, Access.BACKUP, new FeedRoute(server, layout)::open);
         routes.get(DataApi.CHECK, Access.READ, request -> Reply.json(check()));
     }
 
@@ -89,6 +94,15 @@ final class DataRoutes {
                 .findFirst()
                 .orElseThrow(() -> new HttpFailure(HTTP_NOT_FOUND, "there is no snapshot at " + Zxid.hex(zxid)));
         return Reply.stream(BINARY, out -> Files.copy(file.path(), out));
+    }
+
+    private Reply clients(Request request) throws IOException {
+        long from = Math.max(0, request.number("from", 0));
+        long to = SessionJournal.end(layout);
+        return Reply.stream(BINARY, out -> {
+            new DataOutputStream(out).writeLong(to);
+            SessionJournal.copy(layout, from, to, out);
+        });
     }
 
     private Reply log(Request request) {

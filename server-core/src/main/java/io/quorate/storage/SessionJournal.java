@@ -11,8 +11,13 @@ import io.quorate.wire.Zxid;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +88,35 @@ public final class SessionJournal {
                     }
                 }
             }
+        }
+    }
+
+    public static Path file(Layout layout) {
+        return layout.dataLogDir().resolve(NAME);
+    }
+
+    /** The position after the last line. */
+    public static long end(Layout layout) {
+        return file(layout).toFile().length();
+    }
+
+    /** Copies the lines between two positions that {@link #end} gave. From 0, those of the older file come too. */
+    public static void copy(Layout layout, long from, long to, OutputStream out) throws IOException {
+        boolean rotated = to < from;
+        if (from == 0 || rotated) {
+            copy(layout.dataLogDir().resolve(OLDER), from, Long.MAX_VALUE, out);
+        }
+        copy(file(layout), rotated ? 0 : from, to, out);
+    }
+
+    private static void copy(Path path, long from, long to, OutputStream out) throws IOException {
+        try (FileChannel file = FileChannel.open(path)) {
+            WritableByteChannel target = Channels.newChannel(out);
+            for (long at = from, count; (count = file.transferTo(at, to - at, target)) > 0; ) {
+                at += count;
+            }
+        } catch (NoSuchFileException nothingRecorded) {
+            // Apache keeps no journal, and neither does a node that has had no client.
         }
     }
 

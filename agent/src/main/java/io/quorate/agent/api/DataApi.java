@@ -24,6 +24,12 @@ public final class DataApi {
      */
     public static final String LOG = "/v1/data/log";
 
+    /**
+     * The node's journal of who its sessions were, from {@code ?from=} on, which is 0 for all of it. The reply is a long,
+     * the {@code from} that continues it, and then the lines.
+     */
+    public static final String CLIENTS = "/v1/data/clients";
+
     /** A {@link Check} of the node's own files. */
     public static final String CHECK = "/v1/data/check";
 

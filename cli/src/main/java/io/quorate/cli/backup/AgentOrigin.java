@@ -1,9 +1,9 @@
 package io.quorate.cli.backup;
 
-import io.quorate.cli.store.Streams;
 import io.quorate.agent.api.DataApi;
 import io.quorate.cli.cluster.AgentClient;
 import io.quorate.cli.output.Progress;
+import io.quorate.cli.store.Streams;
 import io.quorate.storage.disk.Compression;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.LocalDisk;

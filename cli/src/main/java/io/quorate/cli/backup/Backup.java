@@ -1,9 +1,11 @@
 package io.quorate.cli.backup;
 
-import io.quorate.cli.store.Streams;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Progress;
+import io.quorate.cli.store.Archive;
+import io.quorate.cli.store.Manifest;
+import io.quorate.cli.store.Scratch;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;

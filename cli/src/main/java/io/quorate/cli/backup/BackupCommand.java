@@ -1,6 +1,5 @@
 package io.quorate.cli.backup;
 
-import io.quorate.cli.store.Streams;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
@@ -10,6 +9,7 @@ import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
+import io.quorate.cli.store.Manifest;
 import io.quorate.cli.znode.Typed;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.quorate.cli.backup;
 
-import io.quorate.cli.store.Streams;
 import io.quorate.cli.inspect.diff.TreeDiff;
 import io.quorate.cli.output.Progress;
+import io.quorate.cli.store.Scratch;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.tree.DataTree;
 import io.quorate.wire.Zxid;

@@ -3,16 +3,17 @@ package io.quorate.cli.backup;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.inspect.Rebuilding;
+import io.quorate.cli.inspect.source.Opened;
 import io.quorate.cli.inspect.source.Point;
 import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.Source;
+import io.quorate.cli.inspect.source.Sources;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
-import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Result;
+import io.quorate.cli.store.StoreOptions;
 import io.quorate.storage.disk.DataFile;
-import io.quorate.storage.disk.Layout;
 import io.quorate.storage.disk.SetAside;
 import io.quorate.storage.history.HistorySettings;
 import io.quorate.storage.history.StopPoint;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -42,7 +44,7 @@ public final class RestoreCommand implements Command {
             index = "0",
             paramLabel = "BACKUP",
             description = "An archive or a store; or a data directory, zoo.cfg or snapshot.")
-private String backup = "";
+    private String backup = "";
 
     @Parameters(
             index = "1..*",
@@ -63,9 +65,9 @@ private String backup = "";
     private @Nullable Long epoch;
 
     @Mixin
-private Sources sources = new Sources();
+    private Sources sources = new Sources();
 
-private record State(DataTree tree, long epoch, HistorySettings settings) {}
+    private record State(DataTree tree, long epoch, HistorySettings settings) {}
 
     record Restored(boolean done, SeedPlan plan) implements Result {
         @Override
@@ -96,17 +98,15 @@ private record State(DataTree tree, long epoch, HistorySettings settings) {}
         StopPoint point = Point.parse(at);
         targets.addAll(moreTargets);
         List<DirectoryArgument> arguments = DirectoryArgument.parse(targets);
-        try (
-                Reading reading = new Reading(invocation.console())) {
+        try (Reading reading = new Reading(invocation.console())) {
             return Rebuilding.explainingFailures(() -> restore(invocation, arguments, point, reading));
         }
     }
 
     private Result restore(
-            Invocation invocation,
-            List<DirectoryArgument> arguments,
-            @Nullable StopPoint point,
-            Reading reading) throws IOException { boolean resumed = false;
+            Invocation invocation, List<DirectoryArgument> arguments, @Nullable StopPoint point, Reading reading)
+            throws IOException {
+        boolean resumed = false;
         for (DirectoryArgument argument : arguments) {
             resumed |= Rebuilding.prepare(invocation, argument.layout()) == Purpose.RESTORE;
             // Old logs in a dataLogDir that nobody named would stay behind, unrelated to the new snapshot.
@@ -115,8 +115,10 @@ private record State(DataTree tree, long epoch, HistorySettings settings) {}
             }
         }
         State state = StoreOptions.isStore(backup)
-? fromBackup(sources.at(backup, null, point, invocation, reading), reading)
-: isArchive(Path.of(backup)) ? fromBackup(Sources.archive(Path.of(backup), point, reading), reading) : fromFiles(arguments, point, reading);
+                ? fromBackup(sources.at(backup, null, point, invocation, reading), reading)
+                : isArchive(Path.of(backup))
+                        ? fromBackup(Sources.archive(Path.of(backup), point, reading), reading)
+                        : fromFiles(arguments, point, reading);
         if (reading.outcome() != ExitCode.OK) {
             throw CliException.failed(backup + " is damaged. Nothing was changed.")
                     .advise("To take what is sound, add --at " + Zxid.hex(state.tree.lastZxid()));
@@ -144,14 +146,16 @@ private record State(DataTree tree, long epoch, HistorySettings settings) {}
     }
 
     private static boolean isArchive(Path file) {
-return Files.isRegularFile(file) && DataFile.asSnapshot(file) == null && !file.toString().endsWith(".cfg");
-}
+        return Files.isRegularFile(file)
+                && DataFile.asSnapshot(file) == null
+                && !file.toString().endsWith(".cfg");
+    }
 
-private static State fromBackup(Opened opened, Reading reading) throws IOException {
-return new State(opened.tree(reading), opened.epoch(), opened.source().settings());
-}
+    private static State fromBackup(Opened opened, Reading reading) throws IOException {
+        return new State(opened.tree(reading), opened.epoch(), opened.source().settings());
+    }
 
-private State fromFiles(List<DirectoryArgument> targets, @Nullable StopPoint point, Reading reading)
+    private State fromFiles(List<DirectoryArgument> targets, @Nullable StopPoint point, Reading reading)
             throws IOException {
         Source source = Source.find(Path.of(backup), logDir);
         HistorySettings settings = source.settings();

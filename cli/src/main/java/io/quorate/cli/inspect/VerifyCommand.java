@@ -5,6 +5,7 @@ import io.quorate.cli.Invocation;
 import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.inspect.source.SourceOptions;
+import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
@@ -98,11 +99,11 @@ final class VerifyCommand implements Command.ReadOnly {
     @Override
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console())) {
-Source source = files.whole(invocation, reading);
-if (reading.outcome() != ExitCode.OK) {
-throw CliException.failed("the backup is not whole");
-}
-if (source.logs().isEmpty() && !files.isBackup() && !source.isOneFile()) {
+            Source source = files.whole(invocation, reading);
+            if (reading.outcome() != ExitCode.OK) {
+                throw CliException.failed("the backup is not whole");
+            }
+            if (source.logs().isEmpty() && !files.isBackup() && !source.isOneFile()) {
                 reading.warn(source.lacksLogs());
             }
             return source.isOneFile() ? oneFile(source, reading) : node(source, reading);

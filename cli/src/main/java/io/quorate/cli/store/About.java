@@ -1,11 +1,12 @@
 package io.quorate.cli.store;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.util.Map;
-import io.quorate.cli.store.catalog.History;
 import io.quorate.agent.api.ApiJson;
+import io.quorate.cli.store.catalog.History;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a history is of.
  *
@@ -13,7 +14,10 @@ import io.quorate.agent.api.ApiJson;
  * @param settings those that bear on how its files are read
  * @param recipients the public keys that its newest base is encrypted to
  */
-public record About(@Nullable String cluster, @Nullable Map<String, String> settings, @Nullable List<String> recipients) {
+public record About(
+        @Nullable String cluster,
+        @Nullable Map<String, String> settings,
+        @Nullable List<String> recipients) {
     public static About read(ObjectStore store, History history) throws IOException {
         About found = store.document(history.aboutKey(), About.class);
         return found == null ? new About(null, null, null) : found;

@@ -1,21 +1,21 @@
 package io.quorate.cli.store;
 
-import java.nio.channels.Channels;
-import java.security.GeneralSecurityException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import io.quorate.cli.output.CliException;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.util.List;
 import com.exceptionfactory.jagged.RecipientStanzaReader;
 import com.exceptionfactory.jagged.RecipientStanzaWriter;
 import com.exceptionfactory.jagged.framework.stream.StandardDecryptingChannelFactory;
 import com.exceptionfactory.jagged.framework.stream.StandardEncryptingChannelFactory;
 import com.exceptionfactory.jagged.x25519.X25519RecipientStanzaReaderFactory;
 import com.exceptionfactory.jagged.x25519.X25519RecipientStanzaWriterFactory;
+import io.quorate.cli.output.CliException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Encryption in the format of age-encryption.org/v1, with X25519 keys. */
 final class Age {
@@ -35,7 +35,8 @@ final class Age {
         try {
             X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(identity);
         } catch (GeneralSecurityException | RuntimeException e) {
-            throw CliException.usage(file + " has a line that is not a key such as age-keygen writes, AGE-SECRET-KEY-1...");
+            throw CliException.usage(
+                    file + " has a line that is not a key such as age-keygen writes, AGE-SECRET-KEY-1...");
         }
     }
 
@@ -57,7 +58,8 @@ final class Age {
         GeneralSecurityException failure = null;
         for (String identity : identities) {
             try {
-                List<RecipientStanzaReader> reader = List.of(X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(identity));
+                List<RecipientStanzaReader> reader =
+                        List.of(X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(identity));
                 return Channels.newInputStream(
                         new StandardDecryptingChannelFactory().newDecryptingChannel(file.position(0), reader));
             } catch (GeneralSecurityException e) {

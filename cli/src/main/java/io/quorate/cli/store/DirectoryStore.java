@@ -1,19 +1,20 @@
 package io.quorate.cli.store;
 
-import java.nio.file.Files;
-import java.nio.file.DirectoryNotEmptyException;
-import java.io.InputStream;
-import io.quorate.storage.disk.LocalDisk;
-import java.util.Objects;
-import java.io.OutputStream;
-import java.util.ArrayList;
-import io.quorate.storage.disk.DiskFile;
-import java.util.UUID;
-import java.io.IOException;
 import io.quorate.storage.disk.Disk;
+import io.quorate.storage.disk.DiskFile;
+import io.quorate.storage.disk.LocalDisk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
 /** A store in a directory, which only its owner can read. */
 record DirectoryStore(Path root) implements ObjectStore {
     private static final Disk DISK = new LocalDisk();

@@ -1,9 +1,10 @@
 package io.quorate.cli.store;
 
 import io.quorate.cli.output.CliException;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The one object of a store that changes often: who writes to it, and how far they have come.
  *
@@ -33,7 +34,8 @@ public record Heartbeat(
     public static @Nullable Heartbeat read(ObjectStore store) throws IOException {
         Heartbeat found = store.document(KEY, Heartbeat.class);
         if (found != null && found.format != FORMAT) {
-            throw CliException.failed(store.name() + " has format " + found.format + ", and this release reads " + FORMAT);
+            throw CliException.failed(
+                    store.name() + " has format " + found.format + ", and this release reads " + FORMAT);
         }
         return found;
     }

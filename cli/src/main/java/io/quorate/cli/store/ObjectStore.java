@@ -1,14 +1,15 @@
 package io.quorate.cli.store;
 
-import java.nio.file.NoSuchFileException;
-import java.io.InputStream;
+import io.quorate.agent.api.ApiJson;
+import io.quorate.cli.output.CliException;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.quorate.cli.output.CliException;
-import io.quorate.agent.api.ApiJson;
+
 /** Named objects, each of which appears whole or not at all. Keys have at most one slash. */
 public interface ObjectStore extends Closeable {
     /** As the operator would write it. */
@@ -17,7 +18,7 @@ public interface ObjectStore extends Closeable {
     /** In no order. */
     List<String> list() throws IOException;
 
-    /** @throws NoSuchFileException if there is no such object */
+    /** Throws {@link NoSuchFileException} if there is no such object. */
     InputStream get(String key) throws IOException;
 
     /** The object is durable when this returns. After a failure it may be there or not. */

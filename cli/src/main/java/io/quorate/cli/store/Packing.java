@@ -1,19 +1,21 @@
 package io.quorate.cli.store;
 
-import java.nio.file.Files;
-import java.util.zip.Deflater;
-import java.util.Set;
-import java.io.OutputStream;
-import io.quorate.cli.output.CliException;
-import org.apache.commons.compress.compressors.gzip.GzipParameters;
-import java.util.TreeSet;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
-import java.nio.file.Path;
-import java.io.InputStream;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quorate.cli.output.CliException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.Deflater;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
+
 /** How an object is written: gzip, inside age if there are recipients. Standard tools undo both. */
 public record Packing(List<String> recipients) {
     static final String ENCRYPTED = ".age";

@@ -1,24 +1,25 @@
 package io.quorate.cli.store;
 
-import java.net.URI;
-import java.util.Map;
-import java.util.Base64;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.List;
-import java.nio.file.Files;
-import io.quorate.cli.output.Text;
-import java.time.Duration;
-import java.nio.file.NoSuchFileException;
-import java.util.stream.Stream;
 import io.quorate.cli.output.CliException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import io.quorate.cli.output.Text;
 import java.io.IOException;
-import org.apache.commons.codec.digest.DigestUtils;
-import java.util.regex.Pattern;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -31,7 +32,6 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
-import java.util.function.Supplier;
 
 /** A store under a prefix of a bucket. It asks only for what every S3-compatible server has: put, get, list and delete. */
 final class S3Store implements ObjectStore {
@@ -46,7 +46,7 @@ final class S3Store implements ObjectStore {
 
     private static final int MAX_MESSAGE_CHARS = 200;
 
-private final S3Client client;
+    private final S3Client client;
     private final String name;
     private final String bucket;
     private final String prefix;
@@ -60,7 +60,8 @@ private final S3Client client;
 
     /** What the command's environment does not say is left to the library, which knows AWS's files and roles. */
     static ObjectStore open(String location, @Nullable String endpoint, Map<String, String> environment) {
-        Matcher parts = Pattern.compile("(?i)s3://([a-z0-9][a-z0-9._-]*)(?:/+(.*?))?/*").matcher(location);
+        Matcher parts =
+                Pattern.compile("(?i)s3://([a-z0-9][a-z0-9._-]*)(?:/+(.*?))?/*").matcher(location);
         if (!parts.matches()) {
             throw CliException.usage("'" + location + "' is not of the form s3://BUCKET/PREFIX");
         }
@@ -84,7 +85,9 @@ private final S3Client client;
         String session = first(environment, "AWS_SESSION_TOKEN");
         if (id != null && secret != null) {
             builder.credentialsProvider(StaticCredentialsProvider.create(
-                    session == null ? AwsBasicCredentials.create(id, secret) : AwsSessionCredentials.create(id, secret, session)));
+                    session == null
+                            ? AwsBasicCredentials.create(id, secret)
+                            : AwsSessionCredentials.create(id, secret, session)));
         }
         try {
             String name = SCHEME + parts.group(1) + (path.isEmpty() ? "" : "/" + path);
@@ -117,10 +120,12 @@ private final S3Client client;
 
     @Override
     public List<String> list() throws IOException {
-        return call("", () -> client.listObjectsV2Paginator(all -> all.bucket(bucket).prefix(prefix)).contents().stream()
-                .map(object -> object.key().substring(prefix.length()))
-                .filter(key -> !key.isEmpty() && !key.endsWith("/"))
-                .toList());
+        return call(
+                "",
+                () -> client.listObjectsV2Paginator(all -> all.bucket(bucket).prefix(prefix)).contents().stream()
+                        .map(object -> object.key().substring(prefix.length()))
+                        .filter(key -> !key.isEmpty() && !key.endsWith("/"))
+                        .toList());
     }
 
     @Override
@@ -146,12 +151,14 @@ private final S3Client client;
 
     private void put(String key, RequestBody body, long bytes, byte[] md5) throws IOException {
         Duration patience = ATTEMPT.plusSeconds(bytes / MIN_BYTES_PER_SECOND);
-        call(key, () -> client.putObject(
-                put -> put.bucket(bucket)
-                        .key(prefix + key)
-                        .contentMD5(Base64.getEncoder().encodeToString(md5))
-                        .overrideConfiguration(one -> one.apiCallAttemptTimeout(patience)),
-                body));
+        call(
+                key,
+                () -> client.putObject(
+                        put -> put.bucket(bucket)
+                                .key(prefix + key)
+                                .contentMD5(Base64.getEncoder().encodeToString(md5))
+                                .overrideConfiguration(one -> one.apiCallAttemptTimeout(patience)),
+                        body));
     }
 
     @Override
@@ -173,7 +180,9 @@ private final S3Client client;
     /** The library's own words run to pages, and a server's may repeat what was signed. */
     private static String brief(RuntimeException failure) {
         if (failure instanceof S3Exception refusal) {
-            String code = refusal.awsErrorDetails() == null ? null : refusal.awsErrorDetails().errorCode();
+            String code = refusal.awsErrorDetails() == null
+                    ? null
+                    : refusal.awsErrorDetails().errorCode();
             return "the server answered " + refusal.statusCode() + (code == null ? "" : " " + code);
         }
         String message = String.valueOf(failure.getMessage());

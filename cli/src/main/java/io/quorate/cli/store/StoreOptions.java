@@ -1,15 +1,16 @@
 package io.quorate.cli.store;
 
-import java.nio.file.Files;
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.store.catalog.History;
+import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.LocalDisk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import java.io.IOException;
-import java.util.Map;
-import io.quorate.storage.disk.DataFile;
-import io.quorate.cli.store.catalog.History;
-import java.nio.file.Path;
-import io.quorate.cli.output.CliException;
+
 /** How to reach a store. */
 public final class StoreOptions {
     @Option(
@@ -30,8 +31,9 @@ public final class StoreOptions {
         Path path = Path.of(location);
         return Files.isDirectory(path)
                 && (History.parse(DataFile.nameOf(path)) != null
-                        || new LocalDisk().list(path).stream()
-                                .anyMatch(name -> name.equals(Heartbeat.KEY) || History.parse(name) != null));
+                        || new LocalDisk()
+                                .list(path).stream()
+                                        .anyMatch(name -> name.equals(Heartbeat.KEY) || History.parse(name) != null));
     }
 
     /** It is neither read nor created yet. */

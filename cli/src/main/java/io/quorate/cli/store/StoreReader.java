@@ -1,37 +1,38 @@
 package io.quorate.cli.store;
 
-import java.util.zip.GZIPInputStream;
-import io.quorate.storage.log.LogReader;
-import java.util.function.Consumer;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.List;
+import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Progress;
-import java.nio.file.Files;
-import java.nio.channels.Channels;
-import io.quorate.storage.disk.Layout;
-import io.quorate.storage.disk.DataFile;
-import io.quorate.txn.Txn;
-import java.nio.file.NoSuchFileException;
+import io.quorate.cli.store.catalog.Base;
+import io.quorate.cli.store.catalog.ClientNotes;
+import io.quorate.cli.store.catalog.Locator;
 import io.quorate.cli.store.catalog.Segment;
 import io.quorate.cli.store.catalog.Shelf;
-import io.quorate.storage.history.HistorySettings;
-import io.quorate.cli.store.catalog.Locator;
 import io.quorate.storage.SessionJournal;
 import io.quorate.storage.disk.Compression;
-import io.quorate.cli.output.CliException;
-import io.quorate.storage.disk.LocalDisk;
-import java.util.Objects;
-import io.quorate.storage.log.LogAppender;
-import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import io.quorate.cli.store.catalog.Base;
-import java.nio.channels.FileChannel;
+import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
+import io.quorate.storage.disk.Layout;
+import io.quorate.storage.disk.LocalDisk;
+import io.quorate.storage.history.HistorySettings;
+import io.quorate.storage.log.LogAppender;
+import io.quorate.storage.log.LogReader;
+import io.quorate.txn.Txn;
 import io.quorate.wire.Zxid;
-import io.quorate.cli.store.catalog.ClientNotes;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
 /** Turns objects of a store back into the files of a node. Each is checked against its checksum and its name. */
 public final class StoreReader {
     private final Disk disk = new LocalDisk();
@@ -40,8 +41,9 @@ public final class StoreReader {
     private final Layout layout;
     private final Progress progress;
 
-    /** @param folder private, and empty */
-    public StoreReader(ObjectStore store, @Nullable Path identityFile, Path folder, Progress progress) throws IOException {
+    /** The files go to {@code folder}, which is private and empty. */
+    public StoreReader(ObjectStore store, @Nullable Path identityFile, Path folder, Progress progress)
+            throws IOException {
         this.store = store;
         this.layout = Layout.loose(folder);
         this.progress = progress;
@@ -88,7 +90,6 @@ public final class StoreReader {
         }
     }
 
-    
     public void read(Segment segment, Consumer<Txn> sink) throws IOException {
         read(segment, segment.after(), sink::accept);
     }
@@ -141,7 +142,8 @@ public final class StoreReader {
                 OutputStream out = Files.newOutputStream(packed)) {
             Streams.copy(in, out, progress);
         } catch (NoSuchFileException e) {
-            throw CliException.failed(e.getFile() + " was removed while the store was read").advise("Run the command again.");
+            throw CliException.failed(e.getFile() + " was removed while the store was read")
+                    .advise("Run the command again.");
         }
         try (FileChannel file = FileChannel.open(packed);
                 InputStream in = new GZIPInputStream(

@@ -17,6 +17,7 @@ public final class LogFollower implements Closeable {
     private @Nullable LogReader reader;
     private long readerZxid = -1;
     private long lastZxid;
+    private boolean lastBeganLog;
 
     public LogFollower(Disk disk, Layout layout, long afterZxid) {
         this.disk = disk;
@@ -49,10 +50,16 @@ public final class LogFollower implements Closeable {
         }
     }
 
+    /** False if the last transaction began a log whose header shows that some other zxid than this came before it. */
+    public boolean mayFollow(long zxid) {
+        return !lastBeganLog || reader == null || reader.mayFollow(zxid);
+    }
+
     private @Nullable Txn nextInFile() throws IOException {
         for (Txn txn; reader != null && (txn = reader.next()) != null; ) {
             if (txn.zxid() > lastZxid) {
                 lastZxid = txn.zxid();
+                lastBeganLog = txn.zxid() == readerZxid;
                 return txn;
             }
         }

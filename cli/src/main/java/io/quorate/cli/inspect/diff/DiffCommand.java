@@ -2,10 +2,12 @@ package io.quorate.cli.inspect.diff;
 
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.inspect.source.Opened;
 import io.quorate.cli.inspect.source.Point;
 import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.inspect.source.SourceOptions;
+import io.quorate.cli.inspect.source.Sources;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -48,23 +51,24 @@ public final class DiffCommand implements Command.ReadOnly {
     private int limit = 1000;
 
     @Mixin
-private Sources sources = new Sources();
+    private Sources sources = new Sources();
 
-private Operand open(String typed, @Nullable Path logDir, Invocation invocation, Reading reading) throws IOException {
-int at = typed.lastIndexOf('@');
-boolean plain = at <= 0 || Files.exists(Path.of(typed));
-StopPoint point = plain ? null : Point.parse(typed.substring(at + 1));
-return new Operand(sources.at(plain ? typed : typed.substring(0, at), logDir, point, invocation, reading));
-}
+    private Operand open(String typed, @Nullable Path logDir, Invocation invocation, Reading reading)
+            throws IOException {
+        int at = typed.lastIndexOf('@');
+        boolean plain = at <= 0 || Files.exists(Path.of(typed));
+        StopPoint point = plain ? null : Point.parse(typed.substring(at + 1));
+        return new Operand(sources.at(plain ? typed : typed.substring(0, at), logDir, point, invocation, reading));
+    }
 
-private record Operand(Opened opened) {
-boolean isNode() {
-return opened.point() == null && !opened.source().isOneFile();
-}
+    private record Operand(Opened opened) {
+        boolean isNode() {
+            return opened.point() == null && !opened.source().isOneFile();
+        }
 
         LogComparison.Side examine(Reading reading) throws IOException {
             Source source = opened.source();
-HistorySettings settings = source.settings().trustingEmptySnapshot();
+            HistorySettings settings = source.settings().trustingEmptySnapshot();
             return new LogComparison.Side(source, new StoredHistory(reading.disk(), source.layout(), settings).check());
         }
     }
@@ -99,10 +103,10 @@ HistorySettings settings = source.settings().trustingEmptySnapshot();
     public Result run(Invocation invocation) throws IOException {
         Typed.atLeast(0, limit, "--limit");
         try (Reading reading = new Reading(invocation.console())) {
-Operand a = open(first, logDirOfA, invocation, reading);
-Operand b = open(second, logDirOfB, invocation, reading);
-DataTree treeOfA = a.opened.tree(reading);
-DataTree treeOfB = b.opened.tree(reading);
+            Operand a = open(first, logDirOfA, invocation, reading);
+            Operand b = open(second, logDirOfB, invocation, reading);
+            DataTree treeOfA = a.opened.tree(reading);
+            DataTree treeOfB = b.opened.tree(reading);
             TreeDiff trees = TreeDiff.of(treeOfA, treeOfB, limit);
             LogComparison logs =
                     a.isNode() && b.isNode() ? LogComparison.of(a.examine(reading), b.examine(reading), reading) : null;

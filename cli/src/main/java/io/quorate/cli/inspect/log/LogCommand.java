@@ -71,8 +71,8 @@ public final class LogCommand implements Command {
         }
         filter.prepare();
         try (Reading reading = new Reading(invocation.console())) {
-Source source = follow ? files.ofNode().whole() : files.whole(invocation, reading);
-List<DataFile> logs = Layout.logsFrom(follow ? source.logs() : source.requireLogs(), filter.firstZxid());
+            Source source = follow ? files.ofNode().whole() : files.whole(invocation, reading);
+            List<DataFile> logs = Layout.logsFrom(follow ? source.logs() : source.requireLogs(), filter.firstZxid());
             if (stats) {
                 LogTally tally = new LogTally();
                 read(reading, logs, tally::add);

@@ -10,6 +10,7 @@ import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.SessionClients;
 import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.inspect.source.SourceOptions;
+import io.quorate.cli.inspect.source.Sources;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -55,22 +57,23 @@ public final class ZnodeHistoryCommand implements Command.ReadOnly {
     private int maxData = Lines.DEFAULT_DATA_BYTES;
 
     @Mixin
-private Sources sources = new Sources();
+    private Sources sources = new Sources();
 
-/** The session that owns the znode, or 0; null until the log or a snapshot has shown it. */
+    /** The session that owns the znode, or 0; null until the log or a snapshot has shown it. */
     private @Nullable Long owner;
 
     @Override
     public Result run(Invocation invocation) throws IOException {
         boolean swapped = !holdsFiles(first) && holdsFiles(second);
         ZnodePath znode = ZnodePath.of(ZnodePaths.resolve(ZnodePaths.ROOT, swapped ? first : second));
-try (Reading reading = new Reading(invocation.console())) {
-return show(znode, sources.whole(swapped ? second : first, logDir, invocation, reading), invocation, reading);
-}
-}
+        try (Reading reading = new Reading(invocation.console())) {
+            return show(
+                    znode, sources.whole(swapped ? second : first, logDir, invocation, reading), invocation, reading);
+        }
+    }
 
-private Result show(ZnodePath znode, Source source, Invocation invocation, Reading reading) throws IOException {
-List<DataFile> logs = source.requireLogs();
+    private Result show(ZnodePath znode, Source source, Invocation invocation, Reading reading) throws IOException {
+        List<DataFile> logs = source.requireLogs();
         SessionClients clients = SessionClients.of(source).and(otherNodes);
         clients.load(session -> true);
         long changes = 0;
@@ -103,8 +106,8 @@ List<DataFile> logs = source.requireLogs();
     private boolean holdsFiles(String path) {
         try {
             if (!Sources.isBackup(path)) {
-Source.find(Path.of(path), logDir);
-}
+                Source.find(Path.of(path), logDir);
+            }
             return true;
         } catch (IOException | CliException e) {
             return false;

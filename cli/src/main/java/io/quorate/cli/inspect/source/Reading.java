@@ -4,6 +4,7 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Progress;
+import io.quorate.cli.store.Scratch;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.FileProblem;
@@ -22,6 +23,7 @@ import io.quorate.txn.TxnOp;
 import io.quorate.wire.MalformedException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ public final class Reading implements AutoCloseable {
     private final Progress progress;
     private final Disk disk;
     private final List<Scratch> scratches = new ArrayList<>();
-private int warnings;
+    private int warnings;
     private boolean damaged;
 
     public Reading(Console console) {
@@ -48,17 +50,17 @@ private int warnings;
     }
 
     Progress progress() {
-return progress;
-}
+        return progress;
+    }
 
-/** A new private folder, which is removed when this is closed. */
-Path scratch() throws IOException {
-Scratch scratch = Scratch.create();
-scratches.add(scratch);
-return scratch.path();
-}
+    /** A new private folder, which is removed when this is closed. */
+    Path scratch() throws IOException {
+        Scratch scratch = Scratch.create();
+        scratches.add(scratch);
+        return scratch.path();
+    }
 
-/** Starts the bar afresh, for these files. */
+    /** Starts the bar afresh, for these files. */
     public void expect(String label, List<DataFile> files) throws IOException {
         long bytes = 0;
         for (DataFile file : files) {
@@ -152,11 +154,11 @@ return scratch.path();
     }
 
     void reportLoss(String message) {
-damaged = true;
-warn(message);
-}
+        damaged = true;
+        warn(message);
+    }
 
-public void warn(String message) {
+    public void warn(String message) {
         if (warnings++ < MAX_WARNINGS) {
             console.warn(message);
         }
@@ -174,13 +176,13 @@ public void warn(String message) {
     @Override
     public void close() {
         progress.close();
-for (Scratch scratch : scratches) {
-try {
-scratch.close();
-} catch (IOException e) {
-console.warn("the copy in " + scratch.path() + " could not be removed: " + e.getMessage());
-}
-}
-scratches.clear();
+        for (Scratch scratch : scratches) {
+            try {
+                scratch.close();
+            } catch (IOException e) {
+                console.warn("the copy in " + scratch.path() + " could not be removed: " + e.getMessage());
+            }
+        }
+        scratches.clear();
     }
 }

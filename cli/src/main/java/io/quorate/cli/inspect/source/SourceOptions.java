@@ -1,15 +1,16 @@
 package io.quorate.cli.inspect.source;
 
-import java.nio.file.Files;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.io.IOException;
 import io.quorate.cli.Invocation;
-import io.quorate.storage.history.StopPoint;
 import io.quorate.cli.output.CliException;
+import io.quorate.storage.history.StopPoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** The arguments that say which files to read. */
 public final class SourceOptions {
     public static final String PATH_HELP =

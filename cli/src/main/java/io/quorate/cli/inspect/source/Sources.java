@@ -1,25 +1,26 @@
 package io.quorate.cli.inspect.source;
 
-import io.quorate.cli.store.Manifest;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.InputStream;
-import io.quorate.storage.disk.Layout;
-import io.quorate.storage.disk.DataFile;
-import io.quorate.cli.store.StoreOptions;
-import io.quorate.storage.history.HistorySettings;
-import picocli.CommandLine.Mixin;
 import io.quorate.cli.Invocation;
-import io.quorate.cli.store.ObjectStore;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.store.Archive;
+import io.quorate.cli.store.Manifest;
+import io.quorate.cli.store.ObjectStore;
+import io.quorate.cli.store.StoreOptions;
+import io.quorate.cli.store.catalog.History;
+import io.quorate.storage.disk.DataFile;
+import io.quorate.storage.disk.Layout;
+import io.quorate.storage.history.HistorySettings;
+import io.quorate.storage.history.StopPoint;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import io.quorate.cli.store.Archive;
-import io.quorate.wire.Zxid;
-import io.quorate.cli.store.catalog.History;
-import io.quorate.storage.history.StopPoint;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /**
  * Opens whatever holds a history: a node's files, an archive or a store. The last two are unpacked into a private folder,
  * which lasts as long as the {@link Reading}. A command takes this as a mixin.
@@ -48,7 +49,8 @@ public final class Sources {
     }
 
     /** Every snapshot and log. Of a store, those since the cluster was last restored. */
-    public Source whole(String location, @Nullable Path logDir, Invocation invocation, Reading reading) throws IOException {
+    public Source whole(String location, @Nullable Path logDir, Invocation invocation, Reading reading)
+            throws IOException {
         if (!StoreOptions.isStore(location)) {
             return at(location, logDir, null, invocation, reading).source();
         }
@@ -58,7 +60,8 @@ public final class Sources {
     }
 
     /** Enough to build the tree at a point, or at the end if that is null. Of a store, no more than that is fetched. */
-    public Opened at(String location, @Nullable Path logDir, @Nullable StopPoint point, Invocation invocation, Reading reading)
+    public Opened at(
+            String location, @Nullable Path logDir, @Nullable StopPoint point, Invocation invocation, Reading reading)
             throws IOException {
         if (StoreOptions.isStore(location)) {
             try (StoreSource store = store(location, invocation, reading)) {
@@ -112,6 +115,10 @@ public final class Sources {
             throw CliException.failed(archive + " is not a sound Quorate backup: its manifest has no zxid");
         }
         long last = Long.decode(manifest.zxid());
-        return new Opened(source, point == null ? StopPoint.zxid(last) : point, Math.max(manifest.epoch(), Zxid.epoch(last)), manifest);
+        return new Opened(
+                source,
+                point == null ? StopPoint.zxid(last) : point,
+                Math.max(manifest.epoch(), Zxid.epoch(last)),
+                manifest);
     }
 }

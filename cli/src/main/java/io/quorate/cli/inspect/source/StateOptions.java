@@ -1,11 +1,12 @@
 package io.quorate.cli.inspect.source;
 
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.io.IOException;
 import io.quorate.cli.Invocation;
 import io.quorate.tree.DataTree;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** The arguments that say which tree to look at. */
 public final class StateOptions {
     @Mixin

@@ -1,21 +1,22 @@
 package io.quorate.cli.inspect.source;
 
-import io.quorate.cli.store.catalog.Shelf;
-import io.quorate.cli.store.Heartbeat;
-import io.quorate.cli.store.StoreReader;
-import io.quorate.cli.store.catalog.Locator;
-import java.io.Closeable;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import io.quorate.cli.store.catalog.Catalog;
-import java.io.IOException;
-import io.quorate.cli.store.ObjectStore;
-import io.quorate.wire.Zxid;
-import io.quorate.cli.store.catalog.History;
-import java.nio.file.Path;
-import io.quorate.storage.history.StopPoint;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.store.Heartbeat;
+import io.quorate.cli.store.ObjectStore;
+import io.quorate.cli.store.StoreReader;
+import io.quorate.cli.store.catalog.Catalog;
+import io.quorate.cli.store.catalog.History;
+import io.quorate.cli.store.catalog.Locator;
+import io.quorate.cli.store.catalog.Shelf;
+import io.quorate.storage.history.StopPoint;
+import io.quorate.wire.Zxid;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** One command's view of a store that {@code backup --follow} writes, and may be writing now. */
 final class StoreSource implements Closeable {
     private final ObjectStore store;
@@ -26,7 +27,8 @@ final class StoreSource implements Closeable {
     private final List<Shelf> shelves;
 
     /** @param only the one history to read, if the operator named its folder */
-    StoreSource(ObjectStore store, @Nullable History only, @Nullable Path identityFile, Reading reading) throws IOException {
+    StoreSource(ObjectStore store, @Nullable History only, @Nullable Path identityFile, Reading reading)
+            throws IOException {
         this.store = store;
         this.reading = reading;
         reader = new StoreReader(store, identityFile, reading.scratch(), reading.progress());
@@ -34,7 +36,9 @@ final class StoreSource implements Closeable {
         // It is read first, so that the listing must hold all that it promises.
         heartbeat = Heartbeat.read(store);
         catalog = Catalog.of(store.list());
-        shelves = catalog.shelves().stream().filter(shelf -> only == null || shelf.history().equals(only)).toList();
+        shelves = catalog.shelves().stream()
+                .filter(shelf -> only == null || shelf.history().equals(only))
+                .toList();
         if (shelves.isEmpty()) {
             throw CliException.failed(store.name() + (only == null ? "" : "/" + only.folder()) + " holds no backup");
         }
@@ -43,13 +47,14 @@ final class StoreSource implements Closeable {
     Source whole() throws IOException {
         List<Shelf> read = shelves.size() == 1 ? shelves : catalog.sinceRestore();
         for (Shelf earlier : shelves.subList(0, shelves.size() - read.size())) {
-            reading.warn("the cluster was restored since " + store.name() + "/" + earlier.history().folder()
-                    + ", which is left out. Give that name to read it");
+            reading.warn("the cluster was restored since " + store.name() + "/"
+                    + earlier.history().folder() + ", which is left out. Give that name to read it");
         }
         Shelf before = null;
         for (Shelf shelf : read) {
             if (before != null) {
-                reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to " + Zxid.hex(shelf.firstBase().zxid()));
+                reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to "
+                        + Zxid.hex(shelf.firstBase().zxid()));
             }
             reader.fetch(shelf);
             before = shelf;
@@ -64,7 +69,8 @@ final class StoreSource implements Closeable {
 
     Opened at(StopPoint point) throws IOException {
         Locator.Spot spot = new Locator(shelves).find(point, reader::read);
-        boolean isEnd = spot.shelf().equals(shelves.get(shelves.size() - 1)) && spot.zxid() == spot.shelf().end();
+        boolean isEnd = spot.shelf().equals(shelves.get(shelves.size() - 1))
+                && spot.zxid() == spot.shelf().end();
         if (isEnd && (point.isTime() || point.equals(StopPoint.END))) {
             judgeEnd(point, spot);
         }
@@ -78,7 +84,9 @@ final class StoreSource implements Closeable {
         if (loss != null) {
             throw CliException.failed(loss).advise("To take what is there, add --at " + Zxid.hex(end.zxid()));
         }
-        long complete = heartbeat != null && end.shelf().history().folder().equals(heartbeat.history()) ? heartbeat.completeMillis() : 0;
+        long complete = heartbeat != null && end.shelf().history().folder().equals(heartbeat.history())
+                ? heartbeat.completeMillis()
+                : 0;
         if (point.isTime() && point.value() > complete) {
             reading.warn("the store ends at " + Zxid.hex(end.zxid()) + ", and may lack what was written "
                     + (complete == 0 ? "later" : "after " + Instant.ofEpochMilli(complete)));
@@ -93,7 +101,8 @@ final class StoreSource implements Closeable {
         }
         int order = written.compareTo(last.history());
         return order > 0 || (order == 0 && heartbeat.zxid() > last.end())
-                ? store.name() + " has lost objects: it reached " + Zxid.hex(heartbeat.zxid()) + ", and now ends at " + Zxid.hex(last.end())
+                ? store.name() + " has lost objects: it reached " + Zxid.hex(heartbeat.zxid()) + ", and now ends at "
+                        + Zxid.hex(last.end())
                 : null;
     }
 

@@ -2,6 +2,7 @@ package io.quorate.cli.inspect.tree;
 
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.inspect.source.Opened;
 import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.SessionClients;
 import io.quorate.cli.inspect.source.StateOptions;
@@ -70,7 +71,7 @@ public final class SessionsCommand implements Command.ReadOnly {
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console())) {
             Opened opened = state.withClients(invocation, reading);
-DataTree tree = opened.tree(reading);
+            DataTree tree = opened.tree(reading);
             Set<Long> ids = new TreeSet<>(Long::compareUnsigned);
             ids.addAll(tree.sessions().keySet());
             ids.addAll(tree.ephemeralOwners());

@@ -82,13 +82,13 @@ public final class SnapshotCommand implements Command.ReadOnly {
     @Override
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console())) {
-        Source source = files.at(null, invocation, reading).source();
-        List<DataFile> snapshots = source.snapshots();
-        if (snapshots.isEmpty()) {
-            throw CliException.failed(
-                    source.path() + (source.isOneFile() ? " is a log, not a snapshot" : " holds no snapshot"));
-        }
-        DataFile file = snapshots.get(snapshots.size() - 1);
+            Source source = files.at(null, invocation, reading).source();
+            List<DataFile> snapshots = source.snapshots();
+            if (snapshots.isEmpty()) {
+                throw CliException.failed(
+                        source.path() + (source.isOneFile() ? " is a log, not a snapshot" : " holds no snapshot"));
+            }
+            DataFile file = snapshots.get(snapshots.size() - 1);
             reading.expect("loading", List.of(file));
             SnapshotReader.Loaded loaded =
                     SnapshotReader.load(reading.disk(), file, source.settings().tree());

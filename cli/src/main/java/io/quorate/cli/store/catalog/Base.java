@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A snapshot that is exact at its zxid.
  *

@@ -1,13 +1,14 @@
 package io.quorate.cli.store.catalog;
 
+import io.quorate.wire.Zxid;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import io.quorate.wire.Zxid;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A store's listing, understood. Keys of other kinds are passed over.
  *
@@ -69,13 +70,17 @@ public record Catalog(List<Shelf> shelves, NavigableMap<History, List<String>> k
         int first = Math.max(0, shelves.size() - 1);
         while (first > 0
                 && shelves.get(first).history().origin() == History.Origin.GAP
-                && shelves.get(first).firstBase().zxid() >= shelves.get(first - 1).end()) {
+                && shelves.get(first).firstBase().zxid()
+                        >= shelves.get(first - 1).end()) {
             first--;
         }
         return shelves.subList(first, shelves.size());
     }
 
     public long highestEpoch() {
-        return shelves.stream().mapToLong(shelf -> Zxid.epoch(shelf.end())).max().orElse(0);
+        return shelves.stream()
+                .mapToLong(shelf -> Zxid.epoch(shelf.end()))
+                .max()
+                .orElse(0);
     }
 }

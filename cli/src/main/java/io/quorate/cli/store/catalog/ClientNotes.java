@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Lines of the nodes' session journals, as they were read up to a time. */
 public record ClientNotes(long millis, int tag, String suffix) {
     private static final Pattern KEY = Pattern.compile("clients/([0-9]{1,18})-([0-9a-f]{8})(\\.gz(?:\\.age)?)");
@@ -11,7 +12,8 @@ public record ClientNotes(long millis, int tag, String suffix) {
     static @Nullable ClientNotes parse(String key) {
         Matcher parts = KEY.matcher(key);
         return parts.matches()
-                ? new ClientNotes(Long.parseLong(parts.group(1)), Integer.parseUnsignedInt(parts.group(2), 16), parts.group(3))
+                ? new ClientNotes(
+                        Long.parseLong(parts.group(1)), Integer.parseUnsignedInt(parts.group(2), 16), parts.group(3))
                 : null;
     }
 

@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One run of a cluster's transactions, as a folder of a store. Another begins wherever the next transaction cannot be shown
  * to follow the last.
@@ -33,7 +34,8 @@ public record History(int number, Origin origin, int tag) implements Comparable<
     }
 
     public String folder() {
-        return String.format(Locale.ROOT, "history-%04d-%s-%08x", number, origin.name().toLowerCase(Locale.ROOT), tag);
+        return String.format(
+                Locale.ROOT, "history-%04d-%s-%08x", number, origin.name().toLowerCase(Locale.ROOT), tag);
     }
 
     /** The key of the document that says which cluster it is of. */

@@ -1,12 +1,13 @@
 package io.quorate.cli.store.catalog;
 
-import io.quorate.txn.Txn;
-import java.io.IOException;
-import java.util.function.Consumer;
-import io.quorate.storage.history.TimeSearch;
-import io.quorate.wire.Zxid;
 import io.quorate.storage.history.StopPoint;
+import io.quorate.storage.history.TimeSearch;
+import io.quorate.txn.Txn;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
+
 /** Finds a point among a store's histories. */
 public record Locator(List<Shelf> shelves) {
     /** A point that can be restored: the state at {@code zxid}, by way of {@code base}. */
@@ -17,7 +18,7 @@ public record Locator(List<Shelf> shelves) {
         void read(Segment segment, Consumer<Txn> sink) throws IOException;
     }
 
-    /** @throws IOException if the point is not held, or may mean more than one state */
+    /** Fails if the point is not held, or may mean more than one state. */
     public Spot find(StopPoint point, Stamps stamps) throws IOException {
         if (point.equals(StopPoint.END)) {
             Shelf newest = shelves.get(shelves.size() - 1);
@@ -33,14 +34,17 @@ public record Locator(List<Shelf> shelves) {
             restored |= found != null && shelf.history().origin() == History.Origin.RESTORED;
             Base base = shelf.baseFor(zxid);
             if (base != null && found != null && restored) {
-                throw new IOException(Zxid.hex(zxid) + " is ambiguous, because the cluster was put back and used it again."
-                        + " Add /" + found.shelf.history().folder() + " or /" + shelf.history().folder()
-                        + " to the name of the store");
+                throw new IOException(
+                        Zxid.hex(zxid) + " is ambiguous, because the cluster was put back and used it again."
+                                + " Add /" + found.shelf.history().folder() + " or /"
+                                + shelf.history().folder()
+                                + " to the name of the store");
             }
             found = base == null ? found : new Spot(shelf, base, zxid);
         }
         if (found == null) {
-            throw new IOException("the store does not lead to " + Zxid.hex(zxid) + "; it holds " + String.join(", ", runs()));
+            throw new IOException(
+                    "the store does not lead to " + Zxid.hex(zxid) + "; it holds " + String.join(", ", runs()));
         }
         return found;
     }
@@ -69,7 +73,9 @@ public record Locator(List<Shelf> shelves) {
         Base first = shelf.firstBase();
         List<Segment> path = shelf.path(first.zxid(), Long.MAX_VALUE);
         // A base is stamped by another clock, and after the fact, which must not pass for a jump.
-        long startMillis = path.isEmpty() ? first.millis() : Math.min(first.millis(), path.get(0).minMillis());
+        long startMillis = path.isEmpty()
+                ? first.millis()
+                : Math.min(first.millis(), path.get(0).minMillis());
         search.accept(first.zxid(), startMillis);
         boolean begun = startMillis <= millis;
         long reached = first.zxid();

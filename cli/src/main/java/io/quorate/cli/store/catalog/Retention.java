@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** When a new base is due, and what a store can do without. */
 public record Retention(long keepMillis) {
     private static final long MAX_BASE_AGE_MILLIS = Duration.ofHours(6).toMillis();
@@ -23,6 +24,8 @@ public record Retention(long keepMillis) {
     }
 
     /**
+     * Whether to take a base now.
+     *
      * @param logBytes those of the transactions since the newest base
      * @param baseBytes the size of that base, or 0 if it is not known
      */
@@ -46,7 +49,9 @@ public record Retention(long keepMillis) {
         catalog.keys().headMap(floor.history()).values().forEach(expired::addAll);
         for (Shelf shelf : catalog.shelves()) {
             if (shelf.history().equals(floor.history())) {
-                shelf.bases().stream().filter(base -> base.zxid() < floor.zxid()).forEach(base -> expired.add(base.key()));
+                shelf.bases().stream()
+                        .filter(base -> base.zxid() < floor.zxid())
+                        .forEach(base -> expired.add(base.key()));
                 // One that ends at the base stays, since a writer may need its fingerprint to resume.
                 shelf.segments().stream()
                         .filter(segment -> segment.last() < floor.zxid())

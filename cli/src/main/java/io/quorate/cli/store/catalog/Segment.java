@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A log of every transaction above {@code after} and up to {@code last}. Segments may overlap, and then agree.
  *
@@ -48,6 +49,12 @@ public record Segment(
         return String.format(
                 Locale.ROOT,
                 "%s/log-%016x-%016x-%d-%d-%08x%s",
-                history.folder(), after, last, minMillis, maxMillis, fingerprint, suffix);
+                history.folder(),
+                after,
+                last,
+                minMillis,
+                maxMillis,
+                fingerprint,
+                suffix);
     }
 }

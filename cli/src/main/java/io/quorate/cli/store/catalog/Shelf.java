@@ -1,9 +1,10 @@
 package io.quorate.cli.store.catalog;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import io.quorate.wire.Zxid;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a store holds of one history.
  *
@@ -21,7 +22,9 @@ public record Shelf(History history, List<Base> bases, List<Segment> segments) {
 
     /** The highest zxid in it. Lost objects may have put that out of reach. */
     public long end() {
-        return Math.max(lastBase().zxid(), segments.stream().mapToLong(Segment::last).max().orElse(0));
+        return Math.max(
+                lastBase().zxid(),
+                segments.stream().mapToLong(Segment::last).max().orElse(0));
     }
 
     /** The newest base that a zxid can be restored from, if any. */
