@@ -69,7 +69,7 @@ final class HostCheckingTrust extends X509ExtendedTrustManager {
         List<String> purposes = certificate.getExtendedKeyUsage();
         if (purposes != null && !purposes.contains(SERVER_PURPOSE) && !purposes.contains(ANY_PURPOSE)) {
             // One authority often serves clients too, and a client may be called as a host is.
-            if (!names.alternative()) {
+            if (!names.alternative() || names.cover(Tls.CLIENT_ONLY_HOST)) {
                 throw new CertificateException("the certificate of " + names + " is a client's, not a node's");
             }
             return false;

@@ -9,6 +9,7 @@ import io.netty.pkitesting.X509Bundle;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Node;
+import io.quorate.security.Tls;
 import io.quorate.wire.WireWriter;
 import io.quorate.zab.message.Hello;
 import io.quorate.zab.message.Notification;
@@ -22,6 +23,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,7 +81,19 @@ class PeerCertificatesTest {
             case "client" -> draft.addExtendedKeyUsageClientAuth();
             default -> {}
         }
-        assertThat(answers(pki.sign(draft), from, id)).isEqualTo(answered);
+        assertThat(answers(node, pki.sign(draft), from, id)).isEqualTo(answered);
+    }
+
+    @Test
+    void aClientOfOurAuthorityIsNoPeerEvenWhereNamesAreNotChecked() throws Exception {
+        Node lax = pki.secureQuorum(HARNESS.ensemble(3, QUORATE).build().node(2))
+                .config("ssl.quorum.clientHostnameVerification", false);
+        lax.start().awaitLog("The agent listens");
+        CertificateBuilder client =
+                named(Pki.draft("app"), Tls.CLIENT_ONLY_HOST).addExtendedKeyUsageClientAuth();
+        assertThat(answers(lax, pki.sign(client), "127.0.0.9", 3)).isFalse();
+        assertThat(answers(lax, pki.issueForHost("any", "any.test"), "127.0.0.9", 3))
+                .isTrue();
     }
 
     /** In DER, since the builder takes no wildcard. */
@@ -88,7 +102,7 @@ class PeerCertificatesTest {
         return draft.addExtensionOctetString("2.5.29.17", false, names.getBytes(ISO_8859_1));
     }
 
-    private static boolean answers(X509Bundle caller, String from, long id) throws Exception {
+    private static boolean answers(Node node, X509Bundle caller, String from, long id) throws Exception {
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(caller.toKeyManagerFactory().getKeyManagers(), new TrustManager[] {caller.toTrustManager()}, null);
         try (Socket socket =

@@ -243,6 +243,7 @@ class ConfigFilesTest {
             dataDir=data                             | --yes                | make this path absolute
             admin.enableServer=false clientPort=8080 | --yes                | Choose one with --agent-port
             clientPort=0                             | --yes                | on which port node 1 takes clients
+            tickTime=2000                            | --tls                | has none with TLS
             tickTime=2000                            | --client-port=2182   | --client-port
             tickTime=2000                            | --data-dir=/srv/data | --data-dir
             """)

@@ -51,7 +51,9 @@ class WayBackTest {
 
         // Apache bears the check out.
         Node trial = ensemble.node(1);
-        trial.kill().startAs(APACHE).awaitLog("No subject alternative names matching IP address");
+        trial.kill().startAs(APACHE);
+        ensemble.node(3).awaitLog("election port of node 1: Received fatal alert: certificate_unknown");
+        assertThat(trial.isServing()).isFalse();
         trial.kill().startAs(QUORATE).awaitServing();
 
         ensemble.nodes().forEach(node -> node.config("fips-mode", false));

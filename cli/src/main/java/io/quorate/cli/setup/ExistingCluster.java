@@ -69,6 +69,10 @@ final class ExistingCluster implements Blueprint {
                             : zooCfg + " lists the hosts already: name none");
         }
         ExistingCluster cluster = new ExistingCluster(config, configDir, given);
+        if (given.tls() && config.secureClient() == null && !config.settings().flag("client.portUnification", false)) {
+            throw CliException.usage(
+                    "--tls does not fit: --from keeps the ports, and " + zooCfg + " has none with TLS");
+        }
         cluster.refuseRelativePaths();
         cluster.takeCompanions();
         cluster.addAgent(agentPort);
@@ -158,7 +162,8 @@ final class ExistingCluster implements Blueprint {
 
     private void addNode(long id, String host, @Nullable Member member) {
         Endpoint listed = member == null ? null : member.client();
-        Endpoint client = listed != null ? listed : config.client() != null ? config.client() : config.secureClient();
+        Endpoint plain = listed != null ? listed : config.client();
+        Endpoint client = overTls() && config.secureClient() != null ? config.secureClient() : plain;
         if (client == null) {
             throw settings.error("clientPort", "nothing says on which port node " + id + " takes clients");
         }
@@ -218,11 +223,11 @@ final class ExistingCluster implements Blueprint {
         if (!added.containsKey("agent.tokenFile")) {
             needed.add(Setting.TOKEN_FILE);
         }
-        if (theirAgentTls || tlsOnly()) {
+        if (theirAgentTls || overTls()) {
             needed.add(Setting.CA_FILE);
         }
         if ((theirAgentTls && config.agent().needsClientCertificate())
-                || (tlsOnly() && settings.get("ssl.clientAuth", "need").equalsIgnoreCase("need"))) {
+                || (overTls() && settings.get("ssl.clientAuth", "need").equalsIgnoreCase("need"))) {
             needed.add(Setting.KEY_STORE);
         }
         needed.removeIf(setting -> given.file(setting) != null);
@@ -236,9 +241,12 @@ final class ExistingCluster implements Blueprint {
         }
     }
 
-    private boolean tlsOnly() {
-        return config.client() == null
-                && config.members().active().members().values().stream().allMatch(member -> member.client() == null);
+    /** Whether the CLI is to use TLS on the client ports. */
+    private boolean overTls() {
+        return given.tls()
+                || (config.client() == null
+                        && config.members().active().members().values().stream()
+                                .allMatch(member -> member.client() == null));
     }
 
     /** By key, the lines that let the CLI give orders to a node from another host. */
@@ -257,7 +265,7 @@ final class ExistingCluster implements Blueprint {
         Map<Setting, String> context = new EnumMap<>(Setting.class);
         context.putAll(usual);
         given.settings().forEach((setting, value) -> context.put(setting, setting.portable(value)));
-        if (tlsOnly()) {
+        if (overTls()) {
             context.put(Setting.TLS, "true");
         }
         Path theirs = given.file(Setting.CA_FILE);
