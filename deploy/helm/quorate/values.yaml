@@ -34,6 +34,8 @@ storage:
 
 # A Secret with token, session.secret, ca.crt and tls-combined.pem. If empty, the chart makes one and keeps it.
 existingSecret: ""
+# A Secret that supplies ca.crt and tls-combined.pem instead, such as one of cert-manager's.
+existingTlsSecret: ""
 
 clientTls:
   # Adds port 2281, with the cluster's certificate.
@@ -75,7 +77,7 @@ hooks:
   # How long to wait for each pod.
   timeout: 5m
   # How long to keep trying while the cluster is starting, or cannot spare a pod.
-  wait: 2m
+  wait: 5m
   # More options for both commands, such as --jaas-file. They see extraVolumeMounts too.
   extraArgs: []
   resources:

@@ -8,10 +8,6 @@
 {{ include "quorate.name" . }}-peers.{{ .Release.Namespace }}.svc.{{ .Values.clusterDomain }}
 {{- end }}
 
-{{- define "quorate.secretName" -}}
-{{ .Values.existingSecret | default (include "quorate.name" .) }}
-{{- end }}
-
 {{- define "quorate.labels" -}}
 app.kubernetes.io/name: quorate
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -41,15 +37,19 @@ securityContext: {{ toJson .Values.securityContext }}
 terminationMessagePolicy: FallbackToLogsOnError
 {{- end }}
 
-{{/* The volume with these keys of the Secret, and no others. */}}
+{{/* The volume with these keys of the Secrets, and no others. */}}
 {{- define "quorate.secrets" -}}
+{{- $root := first . }}
+{{- $plain := $root.Values.existingSecret | default (include "quorate.name" $root) }}
+{{- $tls := $root.Values.existingTlsSecret | default $plain -}}
 - name: secrets
-  secret:
-    secretName: {{ include "quorate.secretName" (first .) }}
+  projected:
     defaultMode: 288 # 0440
-    items:
+    sources:
       {{- range rest . }}
-      - {key: {{ . }}, path: {{ . }}}
+      - secret:
+          name: {{ has . (list "ca.crt" "tls-combined.pem") | ternary $tls $plain | quote }}
+          items: [{key: {{ . }}, path: {{ . }}}]
       {{- end }}
 {{- end }}
 
@@ -71,11 +71,13 @@ With db.autocreate=false, empty voters found a cluster only when all of them are
   "agent.tls.keyFile" "/secrets/tls-combined.pem"
   "quorate.sessionSecretFile" "/secrets/session.secret"
   "sslQuorum" true
+  "sslQuorumReloadCertFiles" true
   "ssl.quorum.keyStore.location" "/secrets/tls-combined.pem"
   "ssl.quorum.trustStore.location" "/secrets/ca.crt" }}
 {{- if .Values.clientTls.enabled }}
 {{- $own = merge (dict
   "secureClientPort" 2281
+  "client.certReload" true
   "ssl.clientAuth" .Values.clientTls.clientAuth
   "ssl.keyStore.location" "/secrets/tls-combined.pem"
   "ssl.trustStore.location" "/secrets/ca.crt") $own }}
