@@ -160,7 +160,7 @@
       <version>1.11.0</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Of the models of Kubernetes, only those that `quorate kube` reads and writes. -->
+    <!-- Of the models of Kubernetes, only those that `quorate kube` uses, or that the client needs in order to start. -->
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
@@ -169,12 +169,9 @@
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-admissionregistration</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-apiextensions</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-autoscaling</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-batch</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-certificates</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-coordination</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-discovery</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-events</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-extensions</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-flowcontrol</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-gatewayapi</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-metrics</artifactId></exclusion>

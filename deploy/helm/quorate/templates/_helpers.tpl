@@ -73,6 +73,7 @@ With db.autocreate=false, empty voters found a cluster only when all of them are
   "sslQuorum" true
   "sslQuorumReloadCertFiles" true
   "ssl.quorum.keyStore.location" "/secrets/tls-combined.pem"
+  "ssl.quorum.trustStore.type" "PEM"
   "ssl.quorum.trustStore.location" "/secrets/ca.crt" }}
 {{- if .Values.clientTls.enabled }}
 {{- $own = merge (dict
@@ -80,6 +81,7 @@ With db.autocreate=false, empty voters found a cluster only when all of them are
   "client.certReload" true
   "ssl.clientAuth" .Values.clientTls.clientAuth
   "ssl.keyStore.location" "/secrets/tls-combined.pem"
+  "ssl.trustStore.type" "PEM"
   "ssl.trustStore.location" "/secrets/ca.crt") $own }}
 {{- end }}
 {{- range $key, $value := $own -}}

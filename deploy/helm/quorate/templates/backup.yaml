@@ -46,7 +46,7 @@ spec:
             - --follow
             - {{ $backup.destination | default "/backup/history" | quote }}
             - --keep={{ $backup.keep }}
-            - --metrics-port=8080
+            - --metrics=0.0.0.0:8080
             - --server={{ range $i := until (min 3 .Values.voters | int) }}{{ if $i }},{{ end }}{{ $name }}-{{ $i }}.{{ include "quorate.domain" $ }}:2181{{ end }}
             - --token-file=/secrets/token
             - --ca-file=/secrets/ca.crt

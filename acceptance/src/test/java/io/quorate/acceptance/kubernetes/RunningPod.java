@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One pod, from its binding to its deletion, on a thread of its own. */
 final class RunningPod {
@@ -34,7 +35,7 @@ final class RunningPod {
     private volatile Container container;
     private volatile Child child;
     private volatile boolean ready;
-    private volatile int restarts;
+    private final AtomicInteger restarts = new AtomicInteger();
 
     RunningPod(Kubelet kubelet, JsonNode pod, Path folder, PodNetwork.Sandbox sandbox) {
         this.kubelet = kubelet;
@@ -72,7 +73,7 @@ final class RunningPod {
     }
 
     int restarts() {
-        return restarts;
+        return restarts.get();
     }
 
     String log() {
@@ -125,9 +126,9 @@ final class RunningPod {
             if (terminating() || pod.at("/spec/restartPolicy").asText().equals("Never")) {
                 return status;
             }
-            restarts++;
+            restarts.incrementAndGet();
             report("Running", waiting("CrashLoopBackOff"));
-            if (deleted.await(BACK_OFF_MILLIS * restarts, TimeUnit.MILLISECONDS)) {
+            if (deleted.await(BACK_OFF_MILLIS * restarts(), TimeUnit.MILLISECONDS)) {
                 return status;
             }
         }
@@ -225,7 +226,14 @@ final class RunningPod {
                 "conditions", List.of(Map.of("type", "Ready", "status", ready ? "True" : "False")),
                 "containerStatuses",
                         List.of(Map.of(
-                                "name", spec.path("name"), "ready", ready, "restartCount", restarts, "state", state)));
+                                "name",
+                                spec.path("name"),
+                                "ready",
+                                ready,
+                                "restartCount",
+                                restarts(),
+                                "state",
+                                state)));
         JsonNode answer = kubelet.plane.send(
                 "PATCH", path() + "/status", Map.of("metadata", Map.of("uid", uid), "status", status));
         if (answer.has("code") && answer.path("code").asInt() != 404 && !terminating()) {

@@ -34,12 +34,18 @@ final class KubeApi implements Kubernetes, AutoCloseable {
     private final KubernetesClient client;
     private final String namespace;
 
+    KubeApi(Config config, @Nullable String namespace) {
+        // An eviction that the library sent again later would not have passed the gate.
+        config.setRequestRetryBackoffLimit(0);
+        config.setRequestTimeout((int) TIMEOUT.toMillis());
+        this.namespace = namespace != null ? namespace : requireNonNullElse(config.getNamespace(), "default");
+        client = new KubernetesClientBuilder().withConfig(config).build();
+    }
+
     /** Finds the cluster as kubectl does. Nothing is dialled unless a kubeconfig or a pod's environment names it. */
-    KubeApi(@Nullable String context, @Nullable String namespace) {
+    static KubeApi find(@Nullable String context, @Nullable String namespace) {
         try {
-            Config config = configuration(context);
-            this.namespace = namespace != null ? namespace : requireNonNullElse(config.getNamespace(), "default");
-            client = new KubernetesClientBuilder().withConfig(config).build();
+            return new KubeApi(configuration(context), namespace);
         } catch (CliException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -62,9 +68,6 @@ final class KubeApi implements Kubernetes, AutoCloseable {
             throw CliException.usage("no Kubernetes cluster was named")
                     .advise("Run the command in a pod, or set KUBECONFIG to a file that has a current context.");
         }
-        // An eviction that the library sent again later would not have passed the gate.
-        config.setRequestRetryBackoffLimit(0);
-        config.setRequestTimeout((int) TIMEOUT.toMillis());
         return config;
     }
 

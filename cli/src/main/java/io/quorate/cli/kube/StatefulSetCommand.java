@@ -75,7 +75,7 @@ abstract class StatefulSetCommand implements Command.Changing {
         // A new pod has its old name and a new address.
         Security.setProperty("networkaddress.cache.ttl", "0");
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
-        try (KubeApi api = new KubeApi(kubeContext, namespace)) {
+        try (KubeApi api = KubeApi.find(kubeContext, namespace)) {
             Deadline deadline = Deadline.after(wait);
             for (String told = ""; ; Thread.sleep(RETRY_MILLIS)) {
                 try {
