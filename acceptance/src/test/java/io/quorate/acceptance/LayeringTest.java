@@ -124,7 +124,7 @@ class LayeringTest {
             cli.inspect.tree: FRAME cli.znode cli.inspect.source cli.inspect.print
             cli.inspect: FRAME cli.cluster cli.inspect.*
             cli.backup: FRAME cli.cluster cli.znode cli.znode.subtree cli.inspect cli.inspect.* cli.store cli.backup.follow
-            cli.backup.follow: cli.output cli.store cli.store.catalog
+            cli.backup.follow: cli cli.output cli.store cli.store.catalog
 
             cli.operation: cli.output cli.cluster
             cli.runner: FRAME cli.cluster cli.guards cli.operation cli.doctor.evidence

@@ -2,6 +2,7 @@ package io.quorate.cli.backup;
 
 import io.quorate.agent.api.DataApi;
 import io.quorate.cli.cluster.AgentClient;
+import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.store.Streams;
 import io.quorate.storage.disk.Compression;
@@ -13,6 +14,7 @@ import io.quorate.storage.snapshot.SnapshotReader;
 import io.quorate.txn.Txn;
 import io.quorate.wire.BigEndian;
 import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -23,10 +25,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A running Quorate node, through its agent. */
-record AgentOrigin(long id, AgentClient agent, Progress progress) implements Origin {
+/** A running Quorate node, through its agent. {@code journals} are the agents whose sessions a backup should name. */
+record AgentOrigin(long id, AgentClient agent, List<AgentClient> journals, Progress progress) implements Origin {
     private static final Duration SILENCE = Duration.ofSeconds(60);
+    private static final Duration JOURNAL_SILENCE = Duration.ofSeconds(3);
+
+    AgentOrigin(long id, AgentClient agent, Progress progress) {
+        this(id, agent, List.of(agent), progress);
+    }
 
     @Override
     public String name() {
@@ -71,6 +79,11 @@ record AgentOrigin(long id, AgentClient agent, Progress progress) implements Ori
     }
 
     @Override
+    public void copyClients(OutputStream out) {
+        journals.forEach(each -> copyClients(each, 0, out));
+    }
+
+    @Override
     public void readLog(long after, long upTo, TxnSink sink) throws IOException {
         String path = DataApi.LOG + "?after=" + after + "&upTo=" + upTo;
         try (InputStream in = new BufferedInputStream(agent.stream(path, SILENCE), Streams.BUFFER_BYTES)) {
@@ -83,6 +96,24 @@ record AgentOrigin(long id, AgentClient agent, Progress progress) implements Ori
                 }
                 sink.accept(new Txn(bytes));
             }
+        }
+    }
+
+    /**
+     * Copies a node's journal of sessions from a position on, and returns the next position. Addresses are a help to people, so
+     * a node that is down, or too old to tell, costs no backup: the result is then null.
+     */
+    static @Nullable Long copyClients(@Nullable AgentClient agent, long from, OutputStream out) {
+        if (agent == null) {
+            return null;
+        }
+        try (DataInputStream in =
+                new DataInputStream(agent.stream(DataApi.CLIENTS + "?from=" + from, JOURNAL_SILENCE))) {
+            long next = in.readLong();
+            in.transferTo(out);
+            return next;
+        } catch (IOException | CliException e) {
+            return null;
         }
     }
 

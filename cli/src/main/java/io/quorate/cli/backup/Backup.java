@@ -6,6 +6,7 @@ import io.quorate.cli.output.Progress;
 import io.quorate.cli.store.Archive;
 import io.quorate.cli.store.Manifest;
 import io.quorate.cli.store.Scratch;
+import io.quorate.storage.SessionJournal;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;
@@ -16,6 +17,7 @@ import io.quorate.storage.snapshot.SnapshotReader;
 import io.quorate.tree.DataTree;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -84,6 +86,10 @@ final class Backup {
             Layout layout = Layout.loose(folder);
             List<DataFile> files = new ArrayList<>(layout.snapshots(disk));
             files.addAll(layout.logs(disk));
+            Path journal = SessionJournal.file(layout);
+            try (OutputStream out = Files.newOutputStream(journal)) {
+                origin.copyClients(out);
+            }
             Manifest manifest = new Manifest(
                     Manifest.FORMAT,
                     Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
@@ -94,7 +100,11 @@ final class Backup {
                     image.digest,
                     image.znodes,
                     origin.settings().keys(),
-                    Archive.describe(files));
+                    Archive.describe(files),
+                    Files.size(journal) == 0
+                            ? null
+                            : Archive.describe(List.of(new DataFile(journal, 0)))
+                                    .get(0));
             progress.label("packing");
             Path packed = folder.resolve("archive");
             disk.create(packed).close();

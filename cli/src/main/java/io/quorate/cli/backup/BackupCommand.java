@@ -17,17 +17,27 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Takes a backup from a running cluster, or from files. */
 @CommandLine.Command(
         name = "backup",
-        description = "Writes a verified archive of the cluster's data, while writes go on.",
-        footer = {"Example:", "  quorate backup zookeeper-2025-03-01.tar.gz"})
+        description = "Writes a verified archive of the cluster's data, or ships every transaction as it is committed.",
+        footer = {
+            "Examples:",
+            "  quorate backup zookeeper-2025-03-01.tar.gz",
+            "  quorate backup --follow s3://backups/zookeeper --keep 14d"
+        })
 public final class BackupCommand implements Command.Changing {
-    @Parameters(paramLabel = "FILE", description = "The archive to create, a tar.gz.")
-    private Path file = Path.of("");
+    @Parameters(
+            paramLabel = "FILE|DEST",
+            description = "The archive to create, a tar.gz. With --follow, a directory or s3://BUCKET/PREFIX.")
+    private String file = "";
+
+    @Mixin
+    private FollowOptions following = new FollowOptions();
 
     @Option(
             names = "--node",
@@ -80,14 +90,21 @@ public final class BackupCommand implements Command.Changing {
     /** Backs up the invocation's cluster, as {@code backup FILE} does. */
     public static Result ofCluster(Invocation invocation, Path file) throws IOException, InterruptedException {
         BackupCommand backup = new BackupCommand();
-        backup.file = file;
+        backup.file = file.toString();
         return backup.run(invocation);
     }
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
         Typed.atLeast(0, snapshotsBack, "--history");
-        Path archive = Backup.destination(file);
+        if (following.chosen(file)) {
+            return following.run(
+                    invocation,
+                    file,
+                    from == null ? null : Source.find(from, logDir).whole(),
+                    nodeId);
+        }
+        Path archive = Backup.destination(Path.of(file));
         try (Progress progress = invocation.console().progress("backing up", 0)) {
             SourceChoice.Chosen chosen = from == null
                     ? fromCluster(invocation, progress)

@@ -5,6 +5,7 @@ import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.ExitCode;
+import io.quorate.storage.SessionJournal;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.LocalDisk;
 import io.quorate.storage.history.HistorySettings;
@@ -13,6 +14,7 @@ import io.quorate.storage.snapshot.SnapshotWriter;
 import io.quorate.tree.DataTree;
 import io.quorate.txn.Txn;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,6 +55,11 @@ record FilesOrigin(Source source, DataTree tree) implements Origin {
     @Override
     public void copySnapshot(DataFile snapshot, Path to) throws IOException {
         Files.copy(snapshot.path(), to);
+    }
+
+    @Override
+    public void copyClients(OutputStream out) throws IOException {
+        SessionJournal.copy(source.layout(), 0, SessionJournal.end(source.layout()), out);
     }
 
     @Override

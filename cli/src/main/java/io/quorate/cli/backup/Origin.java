@@ -14,6 +14,7 @@ import io.quorate.storage.log.LogAppender;
 import io.quorate.txn.Txn;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +40,9 @@ interface Origin {
 
     /** Passes on the transactions above {@code after} and up to {@code upTo}, as far as the node has them all. */
     void readLog(long after, long upTo, TxnSink sink) throws IOException;
+
+    /** Writes the lines that say who the sessions were, as far as they can be had. */
+    void copyClients(OutputStream out) throws IOException;
 
     /** Copies the node's log into the folder that holds a copy of one of its snapshots, and replays the two. */
     default Replayed copyLogAndReplay(DataFile snapshot, long upTo) throws IOException {

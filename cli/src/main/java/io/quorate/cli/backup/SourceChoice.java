@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +103,7 @@ record SourceChoice(Cluster cluster, ClusterView view, Console console, Progress
             AgentClient agent = cluster.agent(node);
             if (agent != null) {
                 agent.requireToken();
-                return new AgentOrigin(node.id(), agent, progress);
+                return new AgentOrigin(node.id(), agent, everyAgent(), progress);
             }
         }
         for (NodeReport node : candidates) {
@@ -111,6 +113,14 @@ record SourceChoice(Cluster cluster, ClusterView view, Console console, Progress
             }
         }
         throw noneReadable();
+    }
+
+    private List<AgentClient> everyAgent() throws IOException {
+        List<AgentClient> agents = new ArrayList<>();
+        for (NodeReport node : view.nodes()) {
+            Optional.ofNullable(cluster.agent(node)).ifPresent(agents::add);
+        }
+        return agents;
     }
 
     private static CliException noneReadable() {

@@ -58,16 +58,25 @@ public final class Archive {
             tar.write(json);
             tar.closeArchiveEntry();
             for (Manifest.Entry entry : manifest.files()) {
-                tar.putArchiveEntry(entry(FOLDER + entry.name(), entry.bytes()));
-                try (InputStream in = Files.newInputStream(folder.resolve(entry.name()))) {
-                    Streams.copy(in, tar, progress);
-                }
-                tar.closeArchiveEntry();
+                add(tar, FOLDER, entry, folder, progress);
+            }
+            if (manifest.clients() != null) {
+                add(tar, "", manifest.clients(), folder, progress);
             }
         }
         try (DiskFile written = new LocalDisk().openToWrite(archive)) {
             written.force();
         }
+    }
+
+    private static void add(
+            TarArchiveOutputStream tar, String prefix, Manifest.Entry entry, Path folder, Progress progress)
+            throws IOException {
+        tar.putArchiveEntry(entry(prefix + entry.name(), entry.bytes()));
+        try (InputStream in = Files.newInputStream(folder.resolve(entry.name()))) {
+            Streams.copy(in, tar, progress);
+        }
+        tar.closeArchiveEntry();
     }
 
     /** Checks every file against the manifest, and puts nothing else into {@code folder}. */
@@ -78,7 +87,10 @@ public final class Archive {
                 Manifest manifest = readManifest(tar);
                 progress.update(0, totalBytes(manifest));
                 for (Manifest.Entry entry : manifest.files()) {
-                    extract(tar, entry, folder, progress);
+                    extract(tar, FOLDER, "(log|snapshot)\\.[0-9a-z.]{1,30}", entry, folder, progress);
+                }
+                if (manifest.clients() != null) {
+                    extract(tar, "", "quorate\\.sessions", manifest.clients(), folder, progress);
                 }
                 // Reading to the end checks gzip's CRC, which is all that covers the manifest.
                 gzip.transferTo(OutputStream.nullOutputStream());
@@ -109,14 +121,20 @@ public final class Archive {
         return manifest;
     }
 
-    private static void extract(TarArchiveInputStream tar, Manifest.Entry expected, Path folder, Progress progress)
+    private static void extract(
+            TarArchiveInputStream tar,
+            String prefix,
+            String allowedNames,
+            Manifest.Entry expected,
+            Path folder,
+            Progress progress)
             throws IOException {
         String name = String.valueOf(expected.name());
-        if (!name.matches("(log|snapshot)\\.[0-9a-z.]{1,30}")) {
+        if (!name.matches(allowedNames)) {
             throw new IOException("it lists " + name + ", which is neither a log nor a snapshot");
         }
         TarArchiveEntry entry = tar.getNextEntry();
-        if (entry == null || !entry.getName().equals(FOLDER + name) || entry.getRealSize() != expected.bytes()) {
+        if (entry == null || !entry.getName().equals(prefix + name) || entry.getRealSize() != expected.bytes()) {
             throw new IOException(name + " is missing or has the wrong size");
         }
         Path file = folder.resolve(name);

@@ -2,7 +2,6 @@ package io.quorate.cli.store;
 
 import io.quorate.cli.output.CliException;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param history the folder that {@code zxid} is in; null before the first base
  * @param zxid the store has had all of that history up to here
  * @param completeMillis the store has all that was committed before this time, by the writer's clock; 0 if unknown
- * @param recipients the public keys that new objects are encrypted to
  */
 public record Heartbeat(
         int format,
@@ -26,8 +24,7 @@ public record Heartbeat(
         boolean stopped,
         @Nullable String history,
         long zxid,
-        long completeMillis,
-        @Nullable List<String> recipients) {
+        long completeMillis) {
     public static final String KEY = "follower.json";
     public static final int FORMAT = 1;
 

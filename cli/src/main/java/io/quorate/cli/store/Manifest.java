@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param epoch the highest that its source was known to have reached
  * @param digest the tree's, at {@code zxid}
  * @param settings those of its source that bear on how the files are read
+ * @param clients the nodes' journals of who the sessions were, beside {@code version-2}; null if it has none
  */
 public record Manifest(
         int format,
@@ -23,7 +24,8 @@ public record Manifest(
         long digest,
         long znodes,
         @Nullable Map<String, String> settings,
-        List<Entry> files) {
+        List<Entry> files,
+        @Nullable Entry clients) {
     public static final int FORMAT = 1;
 
     /** A file in the archive's {@code version-2}. */

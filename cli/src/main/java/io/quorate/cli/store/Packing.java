@@ -18,7 +18,7 @@ import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
 /** How an object is written: gzip, inside age if there are recipients. Standard tools undo both. */
 public record Packing(List<String> recipients) {
-    static final String ENCRYPTED = ".age";
+    public static final String ENCRYPTED = ".age";
 
     /** Each of {@code given} is a public key, or a file of them. */
     public static Packing to(List<String> given) throws IOException {

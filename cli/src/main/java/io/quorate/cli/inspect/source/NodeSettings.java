@@ -6,8 +6,11 @@ import io.quorate.cli.context.Launch;
 import io.quorate.cli.output.CliException;
 import io.quorate.config.ConfigException;
 import io.quorate.config.PropertiesFile;
+import io.quorate.membership.Endpoint;
+import io.quorate.membership.Member;
 import io.quorate.storage.disk.Layout;
 import io.quorate.storage.disk.LocalDisk;
+import io.quorate.storage.disk.SmallFiles;
 import io.quorate.storage.history.HistorySettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeSettings {
     private static final String PROPERTY_PREFIX = "zookeeper.";
+    private static final String LOOPBACK = "127.0.0.1";
     private static final Pattern FLAG = Pattern.compile("-D([\\w.]+)=(\\w+)");
     private static final List<String> USUAL_PLACES =
             List.of("zoo.cfg", "../zoo.cfg", "../conf/zoo.cfg", "/conf/zoo.cfg", "/etc/zookeeper/conf/zoo.cfg");
@@ -50,6 +54,23 @@ final class NodeSettings {
         // No server takes this one from zoo.cfg.
         keys.remove("jute.maxbuffer");
         return settings.with(keys).withStandalone(isStandalone(keys));
+    }
+
+    static @Nullable Endpoint clientAddress(Layout layout, @Nullable Path given) throws IOException {
+        Path config = given == null ? find(layout.dataDir(), "dataDir") : given;
+        Map<String, String> keys = config == null ? new HashMap<>() : keysOf(config);
+        if (keys.containsKey("clientPort")) {
+            String host = keys.getOrDefault("clientPortAddress", Endpoint.ANY_HOST);
+            return Endpoint.parse((host.matches("[^\\[]*:.*") ? "[" + host + "]" : host) + ":" + keys.get("clientPort"))
+                    .on(LOOPBACK);
+        }
+        if (keys.containsKey("dynamicConfigFile")) {
+            keys.putAll(keysOf(Path.of(keys.get("dynamicConfigFile"))));
+        }
+        String id = SmallFiles.read(new LocalDisk(), layout.dataDir().resolve("myid"));
+        String line = id == null ? null : keys.get("server." + id.replaceAll("[^0-9]", ""));
+        Endpoint client = line == null ? null : Member.parse(0, line).client();
+        return client == null ? null : client.on(LOOPBACK);
     }
 
     /** The keys of a zoo.cfg, with none of the checks that could keep a server from starting on it. */

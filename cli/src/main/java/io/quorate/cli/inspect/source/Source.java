@@ -2,6 +2,7 @@ package io.quorate.cli.inspect.source;
 
 import io.quorate.cli.output.CliException;
 import io.quorate.config.ConfigException;
+import io.quorate.membership.Endpoint;
 import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;
@@ -85,11 +86,20 @@ public record Source(
 
     /** The settings under which the node itself reads these files. */
     public HistorySettings settings() throws IOException {
+        return NodeSettings.of(layout, givenConfig());
+    }
+
+    /** Where the node's zoo.cfg has it serve clients in plaintext; null if none is found, or it does not say. */
+    public @Nullable Endpoint clientAddress() throws IOException {
+        return NodeSettings.clientAddress(layout, givenConfig());
+    }
+
+    private @Nullable Path givenConfig() {
         // A backup's path is a file too, but its files are unpacked into a loose folder.
         boolean isConfig = !isOneFile()
                 && Files.isRegularFile(path)
                 && !layout.snapshotDir().equals(layout.dataDir());
-        return NodeSettings.of(layout, isConfig ? path : null);
+        return isConfig ? path : null;
     }
 
     public boolean isOneFile() {

@@ -1,0 +1,100 @@
+package io.quorate.cli.backup.follow;
+
+import io.quorate.cli.store.catalog.Base;
+import io.quorate.cli.store.catalog.Catalog;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adds bases to the history that is being shipped, and removes what has expired, without holding up the transactions. */
+final class Keeper implements Closeable {
+    /** A base that is not yet known to be of the history that is being shipped. */
+    private record Candidate(Shipping.Packed packed, Shipper.Link link, long takenTick, long logBytes) {}
+
+    private final Shipping shipping;
+    private final Shipper shipper;
+    private volatile @Nullable Base newest;
+    private long baseBytes;
+    private long logBytesAtBase;
+    private @Nullable Candidate candidate;
+    private @Nullable Long expiredTick;
+
+    Keeper(Shipping shipping, Shipper shipper) {
+        this.shipping = shipping;
+        this.shipper = shipper;
+    }
+
+    /** The newest base of the history that is being shipped. From any thread. */
+    Base newestBase(Shipper.Lead lead) {
+        Base own = newest;
+        return own != null && own.history().equals(lead.history()) ? own : lead.base();
+    }
+
+    /** Removal comes first, so that a store which is full can make room for the base. */
+    void step() throws IOException, InterruptedException {
+        Shipper.Link link = shipper.link();
+        Shipper.Lead lead = shipper.lead();
+        if (lead == null) {
+            return;
+        }
+        long now = shipping.clock().tick();
+        if (expiredTick == null || now - expiredTick >= shipping.retention().baseIntervalMillis() / 4) {
+            for (String key : shipping.retention()
+                    .expired(
+                            Catalog.of(shipping.store().list()),
+                            shipping.clock().wallMillis())) {
+                shipping.store().delete(key);
+            }
+            expiredTick = now;
+        }
+        if (candidate != null) {
+            publish(candidate);
+        } else if (link != null && link.completeTick != Long.MIN_VALUE && isDue(lead)) {
+            Shipping.Packed packed = shipping.takeBase(link.node, lead.history());
+            candidate = new Candidate(packed, link, shipping.clock().tick(), lead.logBytes());
+        }
+    }
+
+    private boolean isDue(Shipper.Lead lead) {
+        Base base = newestBase(lead);
+        boolean isFirst = base.equals(lead.base());
+        return (isFirst && lead.needsBase())
+                || shipping.retention()
+                        .baseDue(
+                                base,
+                                baseBytes,
+                                lead.cursor().zxid(),
+                                lead.logBytes() - logBytesAtBase,
+                                shipping.clock().wallMillis());
+    }
+
+    /**
+     * The node may have been restarted on other files just before it gave the base. It was not if the link that was open before
+     * has spoken since. Waiting for that also means that the segments reach the base.
+     */
+    private void publish(Candidate waiting) throws IOException {
+        boolean vouched = waiting.link.completeTick > waiting.takenTick;
+        Shipper.Lead lead = Objects.requireNonNull(shipper.lead());
+        Base base = waiting.packed.base();
+        if (vouched && lead.history().equals(base.history()) && lead.cursor().zxid() >= base.zxid()) {
+            shipping.store().put(base.key(), waiting.packed.file());
+            shipper.noteBase(waiting.packed);
+            newest = base;
+            baseBytes = waiting.packed.bytes();
+            logBytesAtBase = waiting.logBytes;
+            close();
+        } else if (!waiting.link.equals(shipper.link())) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Candidate waiting = candidate;
+        candidate = null;
+        if (waiting != null) {
+            waiting.packed.close();
+        }
+    }
+}
