@@ -12,6 +12,7 @@ import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.cluster.TreeFindings;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Progress;
 import io.quorate.storage.history.Cursor;
 import io.quorate.wire.Zxid;
@@ -33,12 +34,21 @@ final class AgentUpstreams implements Upstream.Finder {
     private static final Duration MOST_SILENCE = Duration.ofSeconds(60);
     private static final Duration MEMBERS_MAX_AGE = Duration.ofSeconds(5);
 
+    /** A command that never ends draws no bar. */
+    private static final Progress UNSEEN = new Console(
+                    InputStream.nullInputStream(),
+                    OutputStream.nullOutputStream(),
+                    OutputStream.nullOutputStream(),
+                    false,
+                    false)
+            .progress("", 0);
+
     private final Invocation invocation;
     private final Cluster forFeeds;
     private final Cluster forImages;
     private final Cluster forClients;
     private final @Nullable Long onlyNode;
-    private final Progress progress;
+
     private final Map<Long, Long> journalPositions = new HashMap<>();
     private List<NodeReport> journals = List.of();
     private Deadline journalsExpire = Deadline.after(Duration.ZERO);
@@ -46,10 +56,10 @@ final class AgentUpstreams implements Upstream.Finder {
     /** A frozen node should cost little time, but one with a very long log needs more to find its place in it. */
     private Duration silence = LEAST_SILENCE;
 
-    AgentUpstreams(Invocation invocation, @Nullable Long onlyNode, Progress progress) throws IOException {
+    AgentUpstreams(Invocation invocation, @Nullable Long onlyNode) throws IOException {
         this.invocation = invocation;
         this.onlyNode = onlyNode;
-        this.progress = progress;
+
         forFeeds = Cluster.of(invocation);
         forImages = Cluster.of(invocation);
         forClients = Cluster.of(invocation);
@@ -145,7 +155,7 @@ final class AgentUpstreams implements Upstream.Finder {
                             "the replicas differ, and no majority says which is right. See: quorate consistency");
                 }
             }
-            AgentOrigin origin = new AgentOrigin(id, agent, progress);
+            AgentOrigin origin = new AgentOrigin(id, agent, UNSEEN);
             return new Image(origin.saveImage(folder), origin.settings().keys());
         }
     }

@@ -12,7 +12,6 @@ import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Page;
-import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.store.ObjectStore;
@@ -91,10 +90,9 @@ final class FollowOptions {
         InetSocketAddress listen = metrics == null ? null : address(metrics.strip());
         Packing packing = Packing.to(recipients);
         Console console = invocation.console();
-        Progress unseen = console.progress("following", 0);
-        unseen.close();
+
         Upstream.Finder nodes = source == null
-                ? new AgentUpstreams(invocation, node, unseen)
+                ? new AgentUpstreams(invocation, node)
                 : new FilesUpstream(source, witness(invocation, source));
         try (ObjectStore store = stores.open(destination, invocation.environment());
                 Scratch scratch = Scratch.create();

@@ -18,6 +18,7 @@ final class Merger {
     private static final int MAX_RUN_BYTES = 8 << 20;
     private static final int MAX_WAITING = 4;
 
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Merge(String key, byte[] content, List<String> parts) {}
 
     private record Obsolete(long sinceTick, Deque<String> keys) {}
