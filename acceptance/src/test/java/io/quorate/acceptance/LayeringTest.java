@@ -137,7 +137,7 @@ class LayeringTest {
             cli.doctor.evidence: cli.output
             cli.doctor.rules: cli.output cli.doctor.evidence
             cli.doctor.logs: cli.output cli.cluster cli.doctor.evidence
-            cli.doctor.live: FRAME cli.cluster cli.operation cli.runner cli.doctor.evidence
+            cli.doctor.live: FRAME cli.cluster cli.guards cli.operation cli.runner cli.doctor.evidence
             cli.doctor.report: cli.output cli.doctor.evidence cli.doctor.rules
             cli.doctor: FRAME cli.cluster cli.doctor.*
             cli.doctor.diag: FRAME cli.cluster cli.doctor cli.doctor.* cli.traffic

@@ -19,10 +19,8 @@ import io.quorate.membership.Membership;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,15 +29,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeoutException;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the values that the node runs with, and holds them against what a start would find in its files now. */
 final class ConfigValuesRoute {
     private static final String SHARED_SECRET = "quorate.sessionSecretFile";
-    private static final int FINGERPRINT_ROUNDS = 10_000;
-    private static final int FINGERPRINT_BITS = 64;
 
     /** The node rewrites these itself when the members change. */
     private static final Set<String> REWRITTEN = Set.of("dynamicConfigFile", "peerType");
@@ -63,8 +57,7 @@ final class ConfigValuesRoute {
                 ? Membership.NONE
                 : Membership.parse(monitor.view().config());
         Map<String, Value> values = values(running, members);
-        // Whoever lacks the tokens cannot try guesses against a fingerprint.
-        String tokens = "tokens:" + content(running.agent().tokenFile());
+        String tokens = String.valueOf(content(running.agent().tokenFile()));
         List<Entry> entries = new ArrayList<>();
         values.forEach((key, value) -> entries.add(entry(key, value, tokens)));
         lines(members).forEach((key, line) -> entries.add(new Entry(key, line, "members", null, null, null)));
@@ -77,7 +70,7 @@ final class ConfigValuesRoute {
                 entries,
                 next == null ? List.of() : edits(values, members, next),
                 refusal == null ? null : refusal.getMessage(),
-                fingerprint("", tokens));
+                ConfigValues.fingerprint("", tokens));
     }
 
     private Entry entry(String key, Value value, String tokens) {
@@ -88,7 +81,7 @@ final class ConfigValuesRoute {
                 value.source().name().toLowerCase(Locale.ROOT),
                 value.place(),
                 value.remark(),
-                secret == null ? null : fingerprint(secret, tokens));
+                secret == null ? null : ConfigValues.fingerprint(secret, tokens));
     }
 
     private List<Edit> edits(Map<String, Value> now, Membership members, NodeConfig next) {
@@ -162,19 +155,6 @@ final class ConfigValuesRoute {
         } catch (IOException e) {
             // The check of a start reports it.
             return null;
-        }
-    }
-
-    private static String fingerprint(String secret, String salt) {
-        PBEKeySpec spec =
-                new PBEKeySpec(secret.toCharArray(), salt.getBytes(ISO_8859_1), FINGERPRINT_ROUNDS, FINGERPRINT_BITS);
-        try {
-            return HexFormat.of()
-                    .formatHex(SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-                            .generateSecret(spec)
-                            .getEncoded());
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has PBKDF2", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.agent;
 
+import io.quorate.security.Tls;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.Deadline;
 import io.quorate.agent.api.NodeClient;
@@ -77,11 +78,7 @@ final class ProbeRoute implements Routes.Route {
         for (NodeView.Peer peer : view.members()) {
             Member member = members.member(peer.id());
             if (member != null && peer.id() != view.id()) {
-                Endpoint client = PeerClient.addressOf(peer, peer.client());
-                // Server lines that all end in one loopback address lead back to this node.
-                boolean own = client != null
-                        && client.equals(monitor.server().config().client());
-                targets.add(new ProbeTarget(member, own ? null : client, peer.agent() != null));
+                targets.add(target(member, peer));
             }
         }
         Handshakes handshakes = new Handshakes(monitor.server().security(), List::of, 0);
@@ -93,6 +90,15 @@ final class ProbeRoute implements Routes.Route {
         return new ProbeReport(
                 listening(members.member(view.id())),
                 probe.run(targets, members.members().lastKey()));
+    }
+
+    private ProbeTarget target(Member member, NodeView.Peer peer) {
+        Tls stores = monitor.server().security().clientTls();
+        NodeClient tls = peer.client() == null && stores != null ? PeerClient.over(stores) : null;
+        Endpoint client = PeerClient.addressOf(peer, tls == null ? peer.client() : peer.secureClient());
+        // Server lines that all end in one loopback address lead back to this node.
+        boolean own = client != null && client.equals(monitor.server().config().client());
+        return new ProbeTarget(member, own ? null : client, peer.agent() != null, tls);
     }
 
     /** A node whose own name leads it to 127.0.1.1 binds where no peer can reach it. */

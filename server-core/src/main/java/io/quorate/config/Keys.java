@@ -34,7 +34,7 @@ public final class Keys {
     record Known(Place place, Kind kind) {}
 
     /** No key, but the name under which the JVM options from Apache's scripts are shown. */
-    static final String JVM_OPTIONS = "jvm.options";
+    public static final String JVM_OPTIONS = "jvm.options";
 
     /** What looks like the start of a setting inside a value. */
     static final Pattern INNER_KEY = Pattern.compile("(?<![\\w.])([\\w.-]{1,200})=");
@@ -159,7 +159,18 @@ public final class Keys {
         return key;
     }
 
-    static boolean guards(String name) {
+    public static boolean isKnown(String name) {
+        return find(name) != null;
+    }
+
+    /** Whether it counts only as a JVM option, and not in zoo.cfg. */
+    public static boolean isJvmOnly(String name) {
+        Known key = find(name);
+        return name.equals(JVM_OPTIONS) || (key != null && key.place() == Place.JVM);
+    }
+
+    /** Whether a node would be less guarded without it. */
+    public static boolean guards(String name) {
         Known key = find(name);
         return key != null && key.kind() == Kind.SECURITY;
     }

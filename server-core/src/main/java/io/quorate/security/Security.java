@@ -85,6 +85,11 @@ public final class Security implements AutoCloseable {
         return passwords == null ? SessionPasswords.derived() : passwords;
     }
 
+    /** If there are any, a client needs an identity in one of them. */
+    public Set<String> requiredSchemes() {
+        return auth.requiredSchemes();
+    }
+
     /** The schemes that ACLs may use, besides {@code world} and {@code auth}. */
     public Set<String> aclSchemes() {
         return auth.schemes().stream()

@@ -25,20 +25,17 @@ class InitTest {
     private final Cli cli = harness.cli();
 
     @Test
-    void aClusterOnOneHostServesOverTlsLinks() {
-        List<String> init = new ArrayList<>(List.of("init", "localhost,localhost", "--in-place", "--out", "a folder"));
-        // Each starts a reserved block, so the port after it, which the second node takes, is free too.
-        for (String port : List.of("client", "quorum", "election", "agent")) {
-            init.addAll(List.of("--" + port + "-port", Integer.toString(harness.freePort())));
-        }
-        init.add("--yes");
-        cli.run(init.toArray(String[]::new)).assertExit(0);
+    void aClusterOnOneHostServesOverTlsLinksAndGrowsFromItsRunningSettings() {
+        InPlaceCluster cluster = new InPlaceCluster(harness, cli, "localhost,localhost");
         for (int id = 1; id <= 2; id++) {
-            Path folder = cli.home().resolve("a folder/node-" + id);
-            start(QUORATE.server(LIGHT_JVM, folder.resolve("zoo.cfg")), folder.resolve("log"));
+            cluster.edit(id, text -> text + "maxClientCnxns=77\n");
         }
-        awaitHealthy();
-        cli.run("leader", "transfer", "--yes").assertExit(0);
+        cluster.start(QUORATE, 1, 2);
+        cluster.awaitHealthy();
+        String third = cluster.join("localhost");
+        assertThat(cluster.zooCfg(3)).content().contains("maxClientCnxns=77", "sslQuorum=true");
+        cluster.start(QUORATE, 3);
+        cli.input("member add '" + third + "'\nleader transfer\n").run("--yes").assertExit(0);
     }
 
     /** Needs root. Each node has a network and an /etc of its own, and the CLI is on a fourth host. */
@@ -64,8 +61,8 @@ class InitTest {
                     "curl", "-s", "--noproxy", "*", "--oauth2-bearer", token, "http://10.77.0.1:8080/v1/config");
             assertThat(Child.output(hosts.on(5, inTheClear))).contains("only taken over TLS or loopback");
 
-            cli.run("init", "10.77.0.1,10.77.0.2,10.77.0.3,10.77.0.4", "--user", "root", "--yes")
-                    .assertExit(0);
+            String out = cli.home().resolve("cluster").toString();
+            operate(hosts, "init", "10.77.0.1,10.77.0.2,10.77.0.3,10.77.0.4", "--out", out, "--yes");
             installAndStart(hosts, 4);
             operate(hosts, "observer", "add", "4=10.77.0.4:2888:3888;2181", "--yes");
             assertThat(operate(hosts, "get", "/kept", "-s", "10.77.0.4")).contains("across hosts");
@@ -96,9 +93,5 @@ class InitTest {
 
     private void start(ProcessBuilder server, Path log) {
         harness.own(new Child(server.redirectErrorStream(true).redirectOutput(log.toFile())));
-    }
-
-    private void awaitHealthy() {
-        Patience.await("a healthy cluster").until(() -> cli.run("status").exit() == 0);
     }
 }

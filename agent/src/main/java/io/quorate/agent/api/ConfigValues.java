@@ -1,6 +1,12 @@
 package io.quorate.agent.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
 import java.util.List;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +21,23 @@ public record ConfigValues(
         List<Entry> values, List<Edit> edits, @Nullable String refusal, String fingerprintKey) {
     /** GET, token. */
     public static final String PATH = "/v1/config/values";
+
+    private static final int FINGERPRINT_ROUNDS = 10_000;
+    private static final int FINGERPRINT_BITS = 64;
+
+    /** It is salted with the text of the token file, so that whoever lacks that cannot try guesses against it. */
+    public static String fingerprint(String secret, String tokens) {
+        byte[] salt = ("tokens:" + tokens).getBytes(ISO_8859_1);
+        PBEKeySpec spec = new PBEKeySpec(secret.toCharArray(), salt, FINGERPRINT_ROUNDS, FINGERPRINT_BITS);
+        try {
+            return HexFormat.of()
+                    .formatHex(SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+                            .generateSecret(spec)
+                            .getEncoded());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has PBKDF2", e);
+        }
+    }
 
     /**
      * One key.

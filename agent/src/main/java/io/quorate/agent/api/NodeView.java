@@ -90,7 +90,8 @@ public record NodeView(
             throw new IllegalArgumentException("no such state or zxid");
         }
         Stream.of(config, pendingConfig == null ? "" : pendingConfig).forEach(Membership::parse);
-        for (Peer peer : members) {
+        Stream<Peer> learning = learners.stream().map(Learner::ports).filter(Objects::nonNull);
+        for (Peer peer : Stream.concat(members.stream(), learning).toList()) {
             Objects.requireNonNull(peer.host());
             Stream.of(peer.client(), peer.secureClient(), peer.agent())
                     .filter(Objects::nonNull)
@@ -116,6 +117,7 @@ public record NodeView(
      * @param client its plaintext client port; null if it has none or this node has not learnt it
      * @param agent null if it has none, is an Apache server, or has not been heard from
      * @param agentTls whether the agent's port also speaks TLS
+     * @param barriers each {@link Barrier} that it has up, in lower case; null if it does not tell
      */
     public record Peer(
             long id,
@@ -124,9 +126,14 @@ public record NodeView(
             @Nullable String client,
             @Nullable String secureClient,
             @Nullable String agent,
-            boolean agentTls) {}
+            boolean agentTls,
+            @Nullable List<String> barriers) {}
 
-    /** A follower or observer, as {@link io.quorate.replica.ReplicaStatus.Learner} describes it. */
+    /**
+     * A follower or observer, as {@link io.quorate.replica.ReplicaStatus.Learner} describes it. It need not be a member.
+     *
+     * @param ports what it has advertised, at the address that it calls from; null unless it runs Quorate
+     */
     public record Learner(
             long id,
             String address,
@@ -138,7 +145,8 @@ public record NodeView(
             long backlogBytes,
             double syncProgress,
             long ackMillis,
-            long silentMillis) {}
+            long silentMillis,
+            @Nullable Peer ports) {}
 
     /**
      * The latest comparison of trees, as {@link TreeComparison} describes it.

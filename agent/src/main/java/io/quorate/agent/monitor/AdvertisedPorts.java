@@ -2,15 +2,19 @@ package io.quorate.agent.monitor;
 
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.MembershipException;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The ports that a node tells its peers of, since a server line need not have them. */
+/** The ports that a node tells its peers of, since a server line need not have them, and what guards them. */
 record AdvertisedPorts(
         @Nullable Endpoint client,
         @Nullable Endpoint secureClient,
         @Nullable Endpoint agent,
-        boolean agentTls) {
+        boolean agentTls,
+        @Nullable List<String> barriers) {
+    private static final String BARRIERS = "barriers=";
 
     String text() {
         StringJoiner text = new StringJoiner(" ");
@@ -23,6 +27,9 @@ record AdvertisedPorts(
         if (agent != null) {
             text.add((agentTls ? "tlsAgent=" : "agent=") + agent);
         }
+        if (barriers != null) {
+            text.add(BARRIERS + String.join(",", barriers));
+        }
         return text.toString();
     }
 
@@ -33,7 +40,14 @@ record AdvertisedPorts(
                 field(text, "client="),
                 field(text, "secureClient="),
                 tlsAgent == null ? field(text, "agent=") : tlsAgent,
-                tlsAgent != null);
+                tlsAgent != null,
+                Stream.of(text.split(" ", -1))
+                        .filter(word -> word.startsWith(BARRIERS))
+                        .findFirst()
+                        .map(word -> Stream.of(word.substring(BARRIERS.length()).split(",", -1))
+                                .filter(name -> !name.isEmpty())
+                                .toList())
+                        .orElse(null));
     }
 
     private static @Nullable Endpoint field(String text, String prefix) {

@@ -76,7 +76,12 @@ public final class Monitor {
 
     private AdvertisedPorts advertisedPorts(@Nullable Endpoint client) {
         return new AdvertisedPorts(
-                client, config().secureClient(), agent, config().agent().tls());
+                client,
+                config().secureClient(),
+                agent,
+                config().agent().tls(),
+                Barriers.of(
+                        config().settings(), client != null, server.security().requiredSchemes()));
     }
 
     Reading read() throws InterruptedException, TimeoutException {

@@ -57,7 +57,9 @@ final class Views {
                 status.standalone() ? "" : status.active().text(),
                 status.pending() == null ? null : status.pending().text(),
                 peers(status, config, own),
-                status.learners().stream().map(Views::learner).toList(),
+                status.learners().stream()
+                        .map(learner -> learner(learner, status))
+                        .toList(),
                 new NodeView.Settings(
                         config.tickMillis(),
                         config.initLimit(),
@@ -123,7 +125,8 @@ final class Views {
                     address(client, reachedAt),
                     address(ports.secureClient(), reachedAt),
                     address(ports.agent(), reachedAt),
-                    ports.agent() != null && ports.agentTls()));
+                    ports.agent() != null && ports.agentTls(),
+                    ports.barriers()));
         }
         return peers;
     }
@@ -135,7 +138,18 @@ final class Views {
         return (host == null ? port : port.on(host)).toString();
     }
 
-    private static NodeView.Learner learner(ReplicaStatus.Learner learner) {
+    private static NodeView.Learner learner(ReplicaStatus.Learner learner, ReplicaStatus status) {
+        AdvertisedPorts ports = AdvertisedPorts.parse(status.advertisements().getOrDefault(learner.id(), ""));
+        String host = learner.address();
+        NodeView.Peer peer = new NodeView.Peer(
+                learner.id(),
+                status.active().isVoter(learner.id()) ? "voter" : "observer",
+                host,
+                address(ports.client(), host),
+                address(ports.secureClient(), host),
+                address(ports.agent(), host),
+                ports.agentTls(),
+                ports.barriers());
         return new NodeView.Learner(
                 learner.id(),
                 learner.address(),
@@ -147,7 +161,8 @@ final class Views {
                 learner.backlogBytes(),
                 learner.syncProgress(),
                 learner.ackMillis(),
-                learner.silentMillis());
+                learner.silentMillis(),
+                learner.quorate() ? peer : null);
     }
 
     private static NodeView.Load load(NodeState state) {

@@ -319,10 +319,11 @@ public final class Cluster {
         }
         // An agent's certificate names the host of its server line, and need not name the loopback.
         String host = report.address().host();
+        String listening = target.tls() ? self.secureClient() : self.client();
         if (report.address().loopback()
                 && self.agentTls()
-                && self.client() != null
-                && Endpoint.parse(self.client()).loopback()
+                && listening != null
+                && Endpoint.parse(listening).loopback()
                 && !Network.isAnotherMachine(self.host())
                 && !Network.isLoopback(self.host())) {
             host = new Endpoint(self.host(), 0).on(host).host();

@@ -215,16 +215,21 @@ public record ClusterView(
 
     /** What the node's leader or observer master says of it, if that runs Quorate. */
     public NodeView.@Nullable Learner learner(long id) {
+        return learners().stream()
+                .filter(learner -> learner.id() == id)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** All that get their transactions from a Quorate member, whether they are members or not. */
+    public List<NodeView.Learner> learners() {
+        List<NodeView.Learner> learners = new ArrayList<>();
         for (NodeReport node : nodes) {
             if (node.view() != null && node.serving()) {
-                for (NodeView.Learner learner : node.view().learners()) {
-                    if (learner.id() == id) {
-                        return learner;
-                    }
-                }
+                learners.addAll(node.view().learners());
             }
         }
-        return null;
+        return learners;
     }
 
     /** How many transactions a serving node has yet to apply to be where the leader was. At least, across epochs. */

@@ -15,7 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * Probes from every agent to every other member, or from this host if no node has an agent.
@@ -65,7 +67,7 @@ public record Matrix(List<ProbeLink> links, List<String> unseen, Map<Long, Strin
                             () -> probe.run(
                                     targets(view), view.membership().members().lastKey()))
                     .await(unseen);
-            links.addAll(own == null ? List.of() : own);
+            links.addAll(own == null ? List.of() : pastTls(own, view, order, unseen));
         }
         List<Long> agentless = view.nodes().stream()
                 .filter(node -> node.reachable() && !node.hasAgent())
@@ -77,6 +79,48 @@ public record Matrix(List<ProbeLink> links, List<String> unseen, Map<Long, Strin
         }
         return new Matrix(
                 links.stream().map(link -> withBinding(link, listening)).toList(), unseen, listening);
+    }
+
+    /** This host has no member's certificate, so at a peer port with TLS the start of a handshake is all it can see. */
+    private static List<ProbeLink> pastTls(
+            List<ProbeLink> links, ClusterView view, ProbeReport.Order order, List<String> unseen) {
+        // Beside peers that talk plaintext, TLS may be the very thing that keeps a node out.
+        boolean plaintext = links.stream().anyMatch(link -> link.vote() != null);
+        List<ProbeLink> judged = new ArrayList<>();
+        Set<Long> secured = new TreeSet<>();
+        for (ProbeLink link : links) {
+            boolean rebuffed = link.port() != Port.CLIENT
+                    && link.vote() == null
+                    && (link.result() == Outcome.WRONG_PEER || link.result() == Outcome.TLS_FAILED)
+                    && (!plaintext || view.node(link.to()).serving());
+            long startNanos = System.nanoTime();
+            if (rebuffed
+                    && TlsGlimpse.at(Endpoint.parse(link.address()), Duration.ofMillis(2 * order.timeoutMillis()))
+                            .speaksTls()) {
+                double millis = (double)
+                        Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
+                judged.add(new ProbeLink(
+                        null,
+                        link.to(),
+                        link.port(),
+                        Outcome.OK,
+                        millis,
+                        0,
+                        0,
+                        link.address(),
+                        false,
+                        "it speaks TLS",
+                        null));
+                secured.add(link.to());
+            } else {
+                judged.add(link);
+            }
+        }
+        if (!secured.isEmpty()) {
+            unseen.add("who answers at the peer ports of " + Text.nodes(secured)
+                    + ", and how it votes: they speak TLS, and this host has no member's certificate");
+        }
+        return judged;
     }
 
     private static ProbeLink withBinding(ProbeLink link, Map<Long, String> listening) {

@@ -191,23 +191,18 @@ final class Survey {
                 ask(member.id(), address);
                 continue;
             }
-            if (!expected.containsValue(member.id()) && hasHostToItself(member, members) && !prober.isAgent(source)) {
-                guess(member.id(), new Endpoint(member.host(), source.port()));
+            Endpoint likely = ClientPorts.likely(member, members, members.member(report.id()), source.port());
+            if (!expected.containsValue(member.id()) && likely != null && !prober.isAgent(source)) {
+                guess(member.id(), likely);
             }
         }
     }
 
-    /** Where server lines give no client port, every host almost always uses the same one. */
     private void guess(long id, Endpoint address) {
         if (!expected.containsKey(address) && !address.wildcard()) {
             guesses.add(address);
             ask(id, address);
         }
-    }
-
-    private static boolean hasHostToItself(Member member, Membership members) {
-        return members.members().values().stream()
-                .noneMatch(other -> other.id() != member.id() && other.host().equals(member.host()));
     }
 
     /** What answers at such an address on this machine is not that member. */

@@ -75,7 +75,8 @@ final class ProbeCommand implements Command.ReadOnly {
 
         private static Style.Styled cell(ProbeLink link) {
             if (link.rttMillis() == null) {
-                return link.expected() ? Style.DIM.of("closed (not leading)") : Style.BAD.of(Text.word(link.result()));
+                String normal = link.port() == Port.CLIENT ? "open (not to nodes)" : "closed (not leading)";
+                return link.expected() ? Style.DIM.of(normal) : Style.BAD.of(Text.word(link.result()));
             }
             String times = String.format(Locale.ROOT, "ok %.1f ms, jitter %.1f", link.rttMillis(), link.jitterMillis());
             return link.loss() == 0

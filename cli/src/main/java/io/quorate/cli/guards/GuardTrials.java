@@ -81,6 +81,17 @@ public final class GuardTrials {
         return new Guards(trials.answers);
     }
 
+    /** Only whom the client ports let in, which opens one session at most and writes nothing. */
+    static Guards atTheDoor(Cluster cluster, Endpoint address, @Nullable Member line) {
+        GuardTrials trials = new GuardTrials(cluster, address);
+        SessionTrials sessions = trials.tryClientPorts(line);
+        if (trials.answers.get(Guard.CLIENT_TLS) != Answer.ENFORCED
+                || trials.answers.get(Guard.CLIENT_CERTIFICATE) != Answer.ENFORCED) {
+            trials.answers.put(Guard.AUTHENTICATION, sessions.authentication());
+        }
+        return new Guards(trials.answers);
+    }
+
     private static Told ask(Cluster cluster, NodeReport report, Endpoint address) throws InterruptedException {
         try {
             Node node = cluster.node(report);

@@ -31,14 +31,14 @@ final class RepairPeers {
         if (invocation.options().namesCluster()) {
             return Cluster.of(invocation);
         }
-        List<String> peers = Files.isRegularFile(given) ? peersIn(given) : List.of();
         Target target = new Target(null, invocation.options().settings());
+        List<String> peers = Files.isRegularFile(given) ? peersIn(given, target.tls()) : List.of();
         return peers.isEmpty()
                 ? null
                 : new Cluster(target.with(Map.of(Setting.SERVER, String.join(",", peers))), invocation.home());
     }
 
-    private static List<String> peersIn(Path zooCfg) {
+    private static List<String> peersIn(Path zooCfg, boolean tls) {
         NodeConfig config;
         try {
             config = ConfigLoader.load(zooCfg, Map.of());
@@ -47,12 +47,12 @@ final class RepairPeers {
         }
         List<String> peers = new ArrayList<>();
         for (Member member : config.members().active().members().values()) {
-            Endpoint client = member.client() == null ? config.client() : member.client();
-            if (member.id() != config.id() && client != null) {
-                peers.add((member.client() == null
-                                ? new Endpoint(member.host(), client.port())
-                                : client.on(member.host()))
-                        .toString());
+            Endpoint listed = tls ? null : member.client();
+            Endpoint own = tls ? config.secureClient() : config.client();
+            if (member.id() != config.id() && listed != null) {
+                peers.add(listed.on(member.host()).toString());
+            } else if (member.id() != config.id() && own != null) {
+                peers.add(new Endpoint(member.host(), own.port()).toString());
             }
         }
         return peers;

@@ -1,7 +1,9 @@
 package io.quorate.cli.member;
 
+import io.quorate.agent.api.Barrier;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.AgentClient;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
@@ -25,6 +27,7 @@ import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,11 +56,43 @@ public abstract class ChangeCommand implements Command.Changing {
 
     abstract List<Change> changes(ClusterView view);
 
+    /** The changes, unless a line would open a plaintext port into a cluster that has none, or has lost its port. */
+    final List<Change> checkedChanges(ClusterView view, boolean overTls) {
+        List<Change> changes = changes(view);
+        Collection<Member> present = view.membership().members().values();
+        Admissions admissions = Admissions.of(view);
+        boolean tlsOnly = overTls
+                && present.stream()
+                        .allMatch(member -> member.client() == null
+                                && admissions
+                                        .barriers()
+                                        .getOrDefault(member.id(), Map.of())
+                                        .getOrDefault(Barrier.TLS, true));
+        for (Change change : changes) {
+            boolean forAll = change.applyTo(view.membership()).members().values().stream()
+                    .allMatch(member -> member.client() != null);
+            for (Member member : change.joining()) {
+                String line = member.id() + "=" + member.spec().split(";", 2)[0].replace(":participant", "");
+                if (member.client() == null && !overTls && present.stream().allMatch(other -> other.client() != null)) {
+                    throw CliException.usage("node " + member.id() + "'s server line needs a client port")
+                            .advise("Quote the argument, and end it with the port: '" + line + ";2181'");
+                }
+                if (member.client() != null && tlsOnly && !forAll) {
+                    throw CliException.refused("the port after ';' would be a plaintext one on node " + member.id()
+                                    + ", and the members have none. Nothing was changed.")
+                            .advise("Leave it out, as the TLS port is in the node's zoo.cfg: '" + line + "'");
+                }
+            }
+        }
+        return changes;
+    }
+
     @Override
     public final Result run(Invocation invocation) throws IOException, InterruptedException {
         Engine engine = new Engine(invocation, "member");
         Cluster cluster = engine.cluster();
-        OperationState state = Reconfigurations.start(Engine.newId(), engine.view(), changes(engine.view()), timeout);
+        List<Change> changes = checkedChanges(engine.view(), cluster.target().tls());
+        OperationState state = Reconfigurations.start(Engine.newId(), engine.view(), changes, timeout);
         Result result = engine.carryOut(state, plan(engine, state), Helpers.NONE);
         if (!(result instanceof Outcome outcome)) {
             return result;
@@ -138,9 +173,7 @@ public abstract class ChangeCommand implements Command.Changing {
     /** Adding never moves a member or takes its vote by accident. */
     static Change adding(ClusterView view, Member member) {
         Member present = view.membership().member(member.id());
-        if (present != null
-                && member.client() != null
-                && !present.withObserver(member.observer()).equals(member)) {
+        if (present != null && !present.withObserver(member.observer()).equals(member)) {
             throw CliException.usage("node " + member.id() + " is already a member, as " + present.spec())
                     .advise("Choose another id, or change its line with: quorate member set");
         }

@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /** Arguments of the form {@code ID=SPEC}, where SPEC is the value of a server line. */
 final class Specs {
-    static final String HELP = "SPEC is the value of a zoo.cfg server line. Quote it, for the ';'.";
+    static final String HELP =
+            "SPEC is the value of a zoo.cfg server line. Quote it, for the ';'. With TLS only, it has no client port.";
 
     private static final Pattern ASSIGNMENT = Pattern.compile("(?:server\\.)?([0-9]{1,18})\\s*=(.*)");
 

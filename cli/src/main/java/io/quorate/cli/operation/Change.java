@@ -71,11 +71,18 @@ public record Change(List<Member> joining, Set<Long> leaving, boolean awaitsObse
                 .toList();
     }
 
+    /** A server takes a line without a client port only in a whole list. The version keeps that from undoing anything. */
     public ReconfigureOrder order(Membership current) {
-        List<String> lines = joining.stream()
+        return joining.stream().anyMatch(member -> member.client() == null)
+                ? new ReconfigureOrder(
+                        null, null, lines(applyTo(current).members().values()), current.version())
+                : new ReconfigureOrder(lines(joining), commas(leaving), null, current.version());
+    }
+
+    private static @Nullable String lines(Collection<Member> members) {
+        return commas(members.stream()
                 .map(member -> "server." + member.id() + "=" + member.spec())
-                .toList();
-        return new ReconfigureOrder(commas(lines), commas(leaving), null, current.version());
+                .toList());
     }
 
     private static @Nullable String commas(Collection<?> items) {
@@ -88,13 +95,6 @@ public record Change(List<Member> joining, Set<Long> leaving, boolean awaitsObse
      * @param doubtful how many of the live ones the leader does not count, without saying which
      */
     void check(Membership current, Collection<Long> live, int doubtful) {
-        for (Member member : joining) {
-            if (member.client() == null) {
-                throw CliException.usage("node " + member.id() + "'s server line needs a client port")
-                        .advise("Quote the argument, and end it with the port: '" + member.id() + "=" + member.spec()
-                                + ";2181'");
-            }
-        }
         Membership next = applyTo(current);
         checkAddresses(next);
         if (next.voters().isEmpty()) {

@@ -1,12 +1,12 @@
 package io.quorate.cli.operation;
 
 import io.quorate.agent.api.NodeView;
+import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.operation.OperationState.Step;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Text;
-import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import io.quorate.wire.Zxid;
 import java.util.List;
@@ -18,17 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** A node that is to become a member or gain a vote, and must first be seen to learn from this cluster's leader. */
 final class Newcomer {
     private final Member member;
-    private final Endpoint address;
 
     Newcomer(Member member) {
         this.member = member;
-        this.address = Objects.requireNonNull(member.client()).on(member.host());
     }
 
     /** Refuses one that is dead, or makes no progress for the run's timeout. */
     Step next(OperationState state, Attempt.Admitting at, Reply.Found found, long nowMillis) {
         ClusterView view = found.earlier();
         NodeReport node = found.node();
+        refuseLax(view);
         String lacking = lacking(view, node);
         if (lacking == null) {
             Set<Long> arrived = new TreeSet<>(at.arrived());
@@ -51,6 +50,15 @@ final class Newcomer {
             throw shutOut(lacking);
         }
         throw unfit(node.reachable() ? "has not caught up: " + lacking : "is unreachable: " + lacking);
+    }
+
+    private void refuseLax(ClusterView view) {
+        for (Admissions.Lax lax : Admissions.of(view).lax()) {
+            if (lax.node() == member.id() && view.find(member.id()) == null) {
+                throw CliException.refused(lax.summary())
+                        .advise("Stop it, and give it the members' settings: quorate init --join " + member.host());
+            }
+        }
     }
 
     private String catchingUp(double progress) {
@@ -76,7 +84,7 @@ final class Newcomer {
 
     private void checkIdentity(ClusterView view, NodeReport node) {
         if (view.find(member.id()) == null
-                && view.nodes().stream().anyMatch(other -> address.equals(other.address()))) {
+                && view.nodes().stream().anyMatch(other -> Objects.equals(node.address(), other.address()))) {
             throw unfit("would share its client port with a member");
         }
         if (node.state() == NodeReport.State.LEADING && view.find(member.id()) == null) {
@@ -127,12 +135,14 @@ final class Newcomer {
     }
 
     private CliException refusal(String reason) {
-        return CliException.refused("node " + member.id() + " at " + address + " " + reason);
+        Object place = member.client() == null ? member.host() : member.client().on(member.host());
+        return CliException.refused("node " + member.id() + " at " + place + " " + reason);
     }
 
     private String howToStart() {
-        return "Start it with its own myid, and a zoo.cfg that lists the members and itself as an observer:\nserver."
-                + observerLine();
+        return "Start it with the files from 'quorate init --join " + member.host()
+                + "', or with its own myid and a zoo.cfg that lists the members and itself as an observer:\nserver."
+                + observerLine() + (member.client() == null ? "\nIf it runs, add its client address to -s." : "");
     }
 
     private String observerLine() {

@@ -2,6 +2,7 @@ package io.quorate.cli.ops;
 
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.api.ShutPort;
+import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.CommitCheck;
 import io.quorate.cli.cluster.NodeReport;
@@ -17,16 +18,27 @@ import io.quorate.membership.Membership;
 import io.quorate.wire.Zxid;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every node's own view, and the verdict. */
+/**
+ * Every node's own view, and the verdict.
+ *
+ * @param nodes the members
+ * @param learners the nodes that have the data and are no members, such as joiners and removed nodes that still run
+ * @param critical the nodes that admit clients more freely than their peers
+ */
 public record Status(
         ClusterView.Health health,
         @Nullable Long leader,
         int failureTolerance,
         List<Row> nodes,
+        List<Row> learners,
+        List<String> critical,
         List<String> warnings,
         TreeFindings trees,
         CommitCheck commit,
@@ -55,6 +67,10 @@ public record Status(
             @Nullable String problem) {}
 
     public static Status of(ClusterView view) {
+        return of(view, Admissions.of(view));
+    }
+
+    static Status of(ClusterView view, Admissions admissions) {
         List<Row> rows = new ArrayList<>();
         for (NodeReport node : view.nodes().isEmpty() ? view.outsiders() : view.nodes()) {
             rows.add(row(view, node));
@@ -63,16 +79,76 @@ public record Status(
         TreeRoom memory = TreeRoom.of(view);
         // Clients' writes fail on a full tree, but operations go on, since a rolling restart is the cure.
         boolean full = memory != null && memory.state() == TreeRoom.State.FULL;
+        List<String> critical =
+                admissions.lax().stream().map(Admissions.Lax::summary).toList();
+        List<String> warnings = warnings(view, memory);
+        admissions.unchecked().forEach(doubt -> warnings.add("it could not be checked " + doubt));
         return new Status(
-                full && view.health() == ClusterView.Health.HEALTHY ? ClusterView.Health.DEGRADED : view.health(),
+                (full || !critical.isEmpty()) && view.health() == ClusterView.Health.HEALTHY
+                        ? ClusterView.Health.DEGRADED
+                        : view.health(),
                 leader == null ? null : leader.id(),
                 view.failureTolerance(),
                 rows,
-                warnings(view, memory),
+                learners(view),
+                critical,
+                warnings,
                 TreeFindings.of(view),
                 view.commit(),
                 TakeOverOutlook.of(view),
                 memory);
+    }
+
+    /** A leader names its learners if it runs Quorate. Otherwise only those whose addresses were given are found. */
+    private static List<Row> learners(ClusterView view) {
+        Map<Long, Row> rows = new TreeMap<>();
+        for (NodeReport outsider : view.nodes().isEmpty() ? List.<NodeReport>of() : view.outsiders()) {
+            if (learns(view, outsider)) {
+                rows.put(outsider.id(), row(view, outsider));
+            }
+        }
+        for (NodeView.Learner learner : view.learners()) {
+            if (view.find(learner.id()) == null) {
+                rows.putIfAbsent(learner.id(), row(learner));
+            }
+        }
+        return List.copyOf(rows.values());
+    }
+
+    private static boolean learns(ClusterView view, NodeReport outsider) {
+        boolean named = view.learner(outsider.id()) != null;
+        boolean leaderTells = view.leader() != null && view.leader().view() != null;
+        return outsider.serving()
+                && outsider.state() != NodeReport.State.LEADING
+                && view.find(outsider.id()) == null
+                && (named || (!leaderTells && view.membership().equals(outsider.membership())));
+    }
+
+    private static Row row(NodeView.Learner learner) {
+        NodeView.Peer ports = learner.ports();
+        String client = ports == null ? null : ports.client() != null ? ports.client() : ports.secureClient();
+        return new Row(
+                learner.id(),
+                client == null ? learner.address() : client,
+                null,
+                learner.ackedZxid(),
+                !learner.synced()
+                        ? NodeReport.State.LOOKING
+                        : learner.observer() ? NodeReport.State.OBSERVING : NodeReport.State.FOLLOWING,
+                learner.quorate() ? NodeReport.Implementation.QUORATE : NodeReport.Implementation.APACHE,
+                null,
+                null,
+                learner.lag(),
+                null,
+                learner.synced() ? null : "catching up (" + Math.round(100 * learner.syncProgress()) + "%)");
+    }
+
+    /** An Apache leader only counts its learners. */
+    private static long unnamedLearners(ClusterView view) {
+        NodeReport leader = view.leader();
+        Long counted = leader == null || leader.view() != null ? null : leader.metric("learners");
+        long members = view.nodes().stream().filter(node -> !node.down()).count() - 1;
+        return counted == null ? 0 : counted - members - learners(view).size();
     }
 
     private static Row row(ClusterView view, NodeReport node) {
@@ -127,6 +203,11 @@ public record Status(
         if (view.unconfirmedFollowers() > 0) {
             warnings.add("the leader has lost " + Text.count(view.unconfirmedFollowers(), "follower") + " shown here");
         }
+        if (unnamedLearners(view) > 0) {
+            warnings.add(
+                    "the leader has " + Text.count(unnamedLearners(view), "learner") + " beyond its members, and Apache"
+                            + " does not name them. Its log does. Add their addresses to -s to see them here");
+        }
         Set<String> declined = new TreeSet<>();
         for (NodeReport node : view.nodes()) {
             declined.addAll(node.notWhitelisted());
@@ -166,13 +247,13 @@ public record Status(
     @Override
     public void print(Page page) {
         Page.Table table = page.table("ID", "ADDRESS", "ROLE", "STATE", "ZXID", "LAG", "CLIENTS", "SERVER", "");
-        for (Row row : nodes) {
+        for (Row row : Stream.concat(nodes.stream(), learners.stream()).toList()) {
             Style style = row.problem() == null ? Style.GOOD : row.zxid() == null ? Style.BAD : Style.WARN;
             String version = row.version() == null ? "" : " " + row.version();
             table.row(
                     row.id(),
                     row.address(),
-                    row.role(),
+                    learners.contains(row) ? "no member" : row.role(),
                     style.of(Text.word(row.state())),
                     row.zxid(),
                     row.lag(),
@@ -182,6 +263,9 @@ public record Status(
         }
         table.end().line();
         page.line(health.styled(), verdict());
+        for (String finding : critical) {
+            page.line(Style.BAD.of("critical: "), finding, ". See: quorate doctor");
+        }
         if (takeOver != null) {
             page.line(takeOver.describe());
         }

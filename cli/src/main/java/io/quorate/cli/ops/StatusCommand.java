@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.quorate.agent.api.Deadline;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.Cluster;
+import io.quorate.cli.cluster.ClusterView;
+import io.quorate.cli.guards.AdmissionSurvey;
 import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Style;
@@ -14,6 +17,7 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -24,6 +28,9 @@ import picocli.CommandLine.Option;
 final class StatusCommand implements Command {
     private static final long MIN_INTERVAL_MILLIS = 100;
 
+    /** Trying whom an Apache node admits leaves errors in its log, so a watcher does it sparingly. */
+    private static final Duration TRIAL_LASTS = Duration.ofMinutes(1);
+
     @Option(
             names = {"-w", "--watch"},
             description = "Keep looking until Ctrl-C.")
@@ -31,6 +38,10 @@ final class StatusCommand implements Command {
 
     @Option(names = "--interval", paramLabel = "TIME", description = "Between looks (default 2s).")
     private Duration interval = Duration.ofSeconds(2);
+
+    private @Nullable Admissions tried;
+    private @Nullable Admissions toldAtTrial;
+    private Deadline trialExpires = Deadline.after(Duration.ZERO);
 
     @Override
     public Effect effect() {
@@ -41,17 +52,28 @@ final class StatusCommand implements Command {
     public Result run(Invocation invocation) throws IOException, InterruptedException {
         Cluster cluster = Cluster.of(invocation);
         if (!watch) {
-            return Status.of(cluster.probeCommit(cluster.observeByAnyDoor()));
+            return look(cluster);
         }
         try {
             while (true) {
-                show(invocation, Status.of(cluster.probeCommit(cluster.observeByAnyDoor())));
+                show(invocation, look(cluster));
                 Deadline.after(Duration.ofMillis(Math.max(MIN_INTERVAL_MILLIS, interval.toMillis())))
                         .await();
             }
         } catch (InterruptedException ctrlC) {
             return Result.NONE;
         }
+    }
+
+    private Status look(Cluster cluster) throws InterruptedException {
+        ClusterView view = cluster.probeCommit(cluster.observeByAnyDoor());
+        Admissions told = Admissions.of(view);
+        if (tried == null || !told.equals(toldAtTrial) || trialExpires.passed()) {
+            tried = AdmissionSurvey.of(cluster, view);
+            toldAtTrial = told;
+            trialExpires = Deadline.after(TRIAL_LASTS);
+        }
+        return Status.of(view, tried);
     }
 
     private static void show(Invocation invocation, Status status) {

@@ -2,8 +2,10 @@ package io.quorate.cli.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.quorate.agent.api.Contact;
 import io.quorate.agent.api.TransferOrder;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.ClientPorts;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
@@ -21,6 +23,7 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Style;
 import io.quorate.cli.output.Text;
+import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import java.io.IOException;
 import java.time.Duration;
@@ -183,11 +186,16 @@ final class LiveWorld implements World, AutoCloseable {
 
     private NodeReport find(Member member, ClusterView view) {
         NodeReport known = view.find(member.id());
-        // The port in a server line never speaks TLS.
-        return known != null
-                ? known
-                : new Cluster(cluster.target().with(Map.of(Setting.TLS, "false")), invocation.home())
-                        .ask(requireNonNull(member.client()).on(member.host()));
+        if (known != null) {
+            return known;
+        }
+        if (member.client() != null) {
+            // The port in a server line never speaks TLS.
+            return new Cluster(cluster.target().with(Map.of(Setting.TLS, "false")), invocation.home())
+                    .ask(member.client().on(member.host()));
+        }
+        Endpoint address = ClientPorts.ofNewcomer(view, member, cluster.target().tls());
+        return address == null ? NodeReport.unanswered(member.id(), null, Contact.NO_ADDRESS) : cluster.ask(address);
     }
 
     private void pause(Action.Wait wait, ClusterView view) throws InterruptedException {

@@ -4,6 +4,7 @@ import io.quorate.cli.context.Setting;
 import io.quorate.membership.Endpoint;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 
@@ -34,10 +35,7 @@ interface Blueprint {
     }
 
     /** The context to save, given the one that fits the secrets which were written. */
-    default Map<Setting, String> context(Map<Setting, String> usual) throws IOException {
+    default Map<Setting, String> context(Map<Setting, String> usual) throws IOException, GeneralSecurityException {
         return usual;
     }
-
-    /** Whether session passwords are keyed, which keeps sessions from moving to Apache nodes. */
-    boolean keysSessions();
 }

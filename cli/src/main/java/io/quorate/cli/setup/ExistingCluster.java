@@ -295,9 +295,4 @@ final class ExistingCluster implements Blueprint {
     public List<String> warnings() {
         return List.copyOf(warnings);
     }
-
-    @Override
-    public boolean keysSessions() {
-        return false;
-    }
 }

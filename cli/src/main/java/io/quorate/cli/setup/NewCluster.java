@@ -2,24 +2,35 @@ package io.quorate.cli.setup;
 
 import static io.quorate.config.PropertiesFile.line;
 
+import io.quorate.cli.cert.Authority;
+import io.quorate.cli.cert.AuthorityFolder;
+import io.quorate.cli.context.PrivateFiles;
+import io.quorate.cli.context.Setting;
 import io.quorate.cli.output.CliException;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import io.quorate.membership.MembershipException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The files of a cluster that has never run, with every safeguard on that needs nothing of its clients. */
-record NewCluster(List<Node> nodes) implements Blueprint {
-    private static final int MAX_NODES = 255;
+record NewCluster(List<Node> nodes, boolean tls, Path out) implements Blueprint {
+    static final int MAX_NODES = 255;
+
+    /** The name in the certificate that the CLI shows to client ports. */
+    private static final String OPERATOR = "operator";
+
     private static final String SETTINGS = """
             tickTime=2000
             initLimit=10
@@ -34,42 +45,8 @@ record NewCluster(List<Node> nodes) implements Blueprint {
             standaloneEnabled=false
             """;
 
-    /** The ports and directories that the operator may choose. */
-    static final class Layout {
-        @Option(names = "--client-port", paramLabel = "PORT", description = "Default: ${DEFAULT-VALUE}.")
-        int clientPort = 2181;
-
-        @Option(names = "--quorum-port", paramLabel = "PORT", description = "Default: ${DEFAULT-VALUE}.")
-        int quorumPort = 2888;
-
-        @Option(names = "--election-port", paramLabel = "PORT", description = "Default: ${DEFAULT-VALUE}.")
-        int electionPort = 3888;
-
-        @Option(names = "--agent-port", paramLabel = "PORT", description = "Default: ${DEFAULT-VALUE}.")
-        int agentPort = 8080;
-
-        @Option(names = "--config-dir", paramLabel = "DIR", description = "On each host. Default: ${DEFAULT-VALUE}.")
-        Path configDir = Path.of("/etc/quorate");
-
-        @Option(names = "--data-dir", paramLabel = "DIR", description = "On each host. Default: ${DEFAULT-VALUE}.")
-        Path dataDir = Path.of("/var/lib/quorate");
-
-        @Option(names = "--data-log-dir", paramLabel = "DIR", description = "For the log, if it has its own disk.")
-        @Nullable
-        Path dataLogDir;
-
-        @Option(
-                names = "--in-place",
-                description = "Nodes run from the folders written here, and those on one host count their ports up.")
-        boolean inPlace;
-    }
-
-    /**
-     * Numbers the hosts from 1, voters first.
-     *
-     * @param existing the nodes that an earlier run wrote. If there are any, the others start as joiners
-     */
-    static NewCluster of(List<String> voters, List<String> observers, Layout layout, Path out, Set<Long> existing) {
+    /** Numbers the hosts from 1, voters first. With {@code tls}, clients need TLS and a certificate. */
+    static NewCluster of(List<String> voters, List<String> observers, Layout layout, Path out, boolean tls) {
         List<String> hosts = new ArrayList<>(voters);
         hosts.addAll(observers);
         hosts.replaceAll(host -> host.strip().toLowerCase(Locale.ROOT));
@@ -83,20 +60,15 @@ record NewCluster(List<Node> nodes) implements Blueprint {
                 throw CliException.usage(host + " is listed twice")
                         .advise("To try several nodes on one host, add --in-place.");
             }
-            members.add(
-                    member(members.size() + 1, host, layout, earlier).withObserver(members.size() >= voters.size()));
+            Member member = member(members.size() + 1, host, layout.quorumPort + earlier, layout.electionPort + earlier)
+                    .withObserver(members.size() >= voters.size());
+            // The port in a server line is a plaintext one.
+            members.add(tls ? member : withClientPort(member, layout.clientPort + earlier));
         }
         refuseSharedPorts(members, layout);
-        List<Node> nodes = new ArrayList<>();
-        for (Member member : members) {
-            List<Member> listed = new ArrayList<>(members);
-            if (!existing.isEmpty() && !existing.contains(member.id())) {
-                listed.removeIf(other -> !existing.contains(other.id()));
-                listed.add(member.withObserver(true));
-            }
-            nodes.add(node(member, Membership.of(listed, 0), layout, out));
-        }
-        return new NewCluster(List.copyOf(nodes));
+        Membership all = Membership.of(members, 0);
+        return new NewCluster(
+                members.stream().map(member -> node(member, all, layout, out)).toList(), tls, out);
     }
 
     private static void refuseSharedPorts(List<Member> members, Layout layout) {
@@ -104,33 +76,37 @@ record NewCluster(List<Node> nodes) implements Blueprint {
         for (Member member : members) {
             int shift = member.quorum().get(0).port() - layout.quorumPort;
             for (int port : List.of(layout.clientPort, layout.quorumPort, layout.electionPort, layout.agentPort)) {
-                if (port == 0 || !taken.add(new Endpoint(member.host(), port + shift))) {
+                boolean invalid = port < 1 || port + shift > 65_535;
+                if (invalid || !taken.add(new Endpoint(member.host(), port + shift))) {
                     throw CliException.usage("port " + (port + shift) + " on " + member.host()
-                            + (port == 0 ? " is no port" : " would have two uses"));
+                            + (invalid ? " is no port" : " would have two uses"));
                 }
             }
         }
     }
 
-    private static Member member(long id, String host, Layout layout, int shift) {
+    /** The server line, without a client port, of a host that the operator has named. */
+    static Member member(long id, String given, int quorumPort, int electionPort) {
+        String host = given.strip().toLowerCase(Locale.ROOT);
         String bracketed =
                 host.indexOf(':') != host.lastIndexOf(':') && !host.startsWith("[") ? "[" + host + "]" : host;
         try {
-            Endpoint.parse(bracketed + ":" + (layout.agentPort + shift));
-            Member member = Member.parse(
-                    id,
-                    bracketed + ":" + (layout.quorumPort + shift) + ":" + (layout.electionPort + shift) + ";"
-                            + (layout.clientPort + shift));
+            Endpoint.parse(bracketed + ":" + quorumPort);
+            Member member = Member.parse(id, bracketed + ":" + quorumPort + ":" + electionPort);
             if (member.quorum().get(0).wildcard()) {
                 throw CliException.usage(host + " is not an address at which other nodes can reach one");
             }
-            // A cluster for trying things out on loopback opens nothing to the network.
-            Endpoint local = new Endpoint(member.host(), layout.clientPort + shift);
-            return Lint.isLoopback(member) ? new Member(id, member.quorum(), member.election(), false, local) : member;
+            return member;
         } catch (MembershipException e) {
             throw CliException.usage("cannot make a node of '" + host + "': " + e.getMessage())
                     .advise("Give bare host names or addresses; ports have options of their own.");
         }
+    }
+
+    /** A cluster for trying things out on loopback opens nothing to the network. */
+    private static Member withClientPort(Member member, int port) {
+        Endpoint client = new Endpoint(Lint.isLoopback(member) ? member.host() : Endpoint.ANY_HOST, port);
+        return new Member(member.id(), member.quorum(), member.election(), member.observer(), client);
     }
 
     private static Node node(Member self, Membership members, Layout layout, Path out) {
@@ -149,9 +125,17 @@ record NewCluster(List<Node> nodes) implements Blueprint {
         }
         lines.add("admin.serverPort=" + (layout.agentPort + shift));
         lines.addAll(ExistingCluster.agentLines(config).values());
-        lines.add("\n# With this secret a session's password cannot be worked out from its id.");
-        lines.add(
-                line("quorate.sessionSecretFile", config.resolve(SESSION_SECRET).toString()));
+        if (self.client() == null) {
+            lines.add("\n# Clients need TLS, and a certificate from 'quorate cert issue'.");
+            lines.add("secureClientPort=" + (layout.clientPort + shift));
+            if (Lint.isLoopback(self)) {
+                lines.add("secureClientPortAddress=" + self.host());
+            }
+            lines.add(line("ssl.keyStore.location", config.resolve(NODE_PEM).toString()));
+            lines.add(line("ssl.trustStore.location", config.resolve(CA_PEM).toString()));
+            lines.add("# For the way back: Apache has TLS only with this.");
+            lines.add("serverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory");
+        }
         lines.add("\n# Only holders of a certificate from this cluster's authority can act as members.");
         lines.add("sslQuorum=true");
         lines.add(line("ssl.quorum.keyStore.location", config.resolve(NODE_PEM).toString()));
@@ -164,7 +148,17 @@ record NewCluster(List<Node> nodes) implements Blueprint {
     }
 
     @Override
-    public boolean keysSessions() {
-        return true;
+    public Map<Setting, String> context(Map<Setting, String> usual) throws IOException, GeneralSecurityException {
+        if (!tls) {
+            return usual;
+        }
+        Path keys = out.resolve(OPERATOR + ".pem");
+        if (!Files.exists(keys)) {
+            PrivateFiles.replace(keys, new AuthorityFolder(out).authority().issueClient(OPERATOR, Authority.VALIDITY));
+        }
+        Map<Setting, String> context = new EnumMap<>(usual);
+        context.put(Setting.TLS, "true");
+        context.put(Setting.KEY_STORE, keys.toString());
+        return context;
     }
 }

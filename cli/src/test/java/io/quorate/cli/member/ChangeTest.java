@@ -28,7 +28,8 @@ class ChangeTest {
                 .userObject();
         ClusterView view = Views.of(cluster);
         Page page = new Page(false);
-        OperationState state = Reconfigurations.start("id", view, command.changes(view), Duration.ofMinutes(1));
+        OperationState state =
+                Reconfigurations.start("id", view, command.checkedChanges(view, false), Duration.ofMinutes(1));
         Forecast forecast = Forecast.of(state, view);
         ChangeCommand.describe(new Plan(state.operation(), forecast), view, forecast.after())
                 .print(page);

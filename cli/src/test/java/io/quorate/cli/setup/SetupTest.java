@@ -60,11 +60,11 @@ class SetupTest {
         assertThat(folder).isEmptyDirectory();
         run(0, "init a b ::2 --observers d --out @/c --yes");
         assertThat(run(0, "config check @/c --strict")).contains("4 configurations: 0 errors, 0 warnings");
-        for (String secret : List.of("ca-key.pem", "agent.token", "node-1/node.pem", "node-4/session.secret")) {
+        for (String secret : List.of("ca-key.pem", "agent.token", "node-1/node.pem", "node-4/agent.token")) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("c/" + secret))))
                     .isEqualTo("rw-------");
         }
-        assertThat(read("c/node-1/session.secret")).isEqualTo(read("c/node-4/session.secret"));
+        assertThat(read("c/node-1/agent.token")).isEqualTo(read("c/node-4/agent.token"));
         assertThat(read("home/contexts/cluster.properties")).contains("a\\:2181,b\\:2181");
     }
 
@@ -94,14 +94,25 @@ class SetupTest {
     }
 
     @Test
-    void aSecondRunOnlyAddsJoiners() throws IOException {
-        run(0, "init a b c --out @/c --yes");
+    void withTlsThereIsNoPlaintextPortAndTheContextHasACertificate() throws IOException {
+        run(0, "init a b c --tls --out @/c --yes");
+        assertThat(run(0, "config check @/c --strict")).contains("3 configurations: 0 errors, 0 warnings");
+        assertThat(read("c/node-2/zoo.cfg")).contains("secureClientPort=2181").doesNotContain("clientPort=", ";");
+        assertThat(read("home/contexts/cluster.properties")).contains("tls=true", "c/operator.pem", "c/ca.pem");
+        assertThat(read("c/operator.pem")).contains("PRIVATE KEY", "CERTIFICATE");
+    }
+
+    @Test
+    void aSecondRunNeverWritesANodeFromItsOptions() throws IOException {
+        String three = "init localhost,localhost,localhost --in-place --client-port 1 --out @/c --yes";
+        run(0, three);
         String key = read("c/node-1/node.pem");
-        assertThat(run(3, "init a d b c --out @/c --yes")).contains("was not written for d:2181");
-        run(0, "init a b c d --out @/c --yes");
+        run(0, three);
+        assertThat(run(3, three + " --tls")).contains("was written without secureClientPort=1");
+        assertThat(run(3, three.replace("init ", "init d,"))).contains("was not written for d:1");
+        assertThat(run(1, three + " localhost")).contains("cannot find the cluster's members");
         assertThat(read("c/node-1/node.pem")).isEqualTo(key);
-        assertThat(read("c/node-4/ca.pem")).isEqualTo(read("c/node-1/ca.pem"));
-        assertThat(read("c/node-4/zoo.cfg")).contains("server.3=c:2888:3888:participant", "d:2888:3888:observer");
+        assertThat(folder.resolve("c/node-4")).doesNotExist();
     }
 
     @Test
@@ -122,6 +133,8 @@ class SetupTest {
         assertThat(run(2, "init 0.0.0.0 --out @/c --yes")).contains("not an address");
         assertThat(run(2, "init a --client-port 8080 --out @/c --yes")).contains("port 8080");
         assertThat(run(2, "init a --data-dir /srv/it's --out @/c --yes")).contains("absolute path of letters");
+        assertThat(run(2, "init a --in-place --data-dir /srv --out @/c --yes")).contains("--data-dir does not fit");
+        assertThat(run(2, "init a --join b --out @/c --yes")).contains("need not be named");
         assertThat(folder.resolve("c")).doesNotExist();
     }
 

@@ -85,7 +85,7 @@ final class ModelViews {
         if (node == cluster.leader()) {
             for (ModelNode other : cluster.nodes()) {
                 if (other != node && other.able()) {
-                    learners.add(new NodeView.Learner(other.id, "", false, true, true, "0x0", 0, 0, 1, 0, 0));
+                    learners.add(new NodeView.Learner(other.id, "", false, true, true, "0x0", 0, 0, 1, 0, 0, null));
                 }
             }
         }

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -94,8 +95,11 @@ public record Probe(
         ThreadFactory threads = new DefaultThreadFactory("probe-client-port", true);
         List<CompletableFuture<Attempt.Result>> attempts = new ArrayList<>();
         for (int i = 0; i < order.count(); i++) {
-            ClientPortAttempt attempt =
-                    new ClientPortAttempt(clientPorts, target, address, Duration.ofMillis(order.timeoutMillis()));
+            ClientPortAttempt attempt = new ClientPortAttempt(
+                    Objects.requireNonNullElse(target.asNode(), clientPorts),
+                    target,
+                    address,
+                    Duration.ofMillis(order.timeoutMillis()));
             Executor later = CompletableFuture.delayedExecutor(
                     i * STAGGER_MILLIS,
                     TimeUnit.MILLISECONDS,
@@ -141,6 +145,11 @@ public record Probe(
 
     /** A refusal means different things, depending on what the node's other ports said. */
     private static ProbeLink explain(ProbeLink link, List<ProbeLink> all, List<ProbeTarget> targets) {
+        boolean asNode = link.port() == Port.CLIENT
+                && targets.stream().anyMatch(target -> target.member().id() == link.to() && target.asNode() != null);
+        if (asNode && (link.result() == Outcome.TLS_FAILED || link.detail().equals(Attempt.HANGS_UP))) {
+            return link.explained(true, "it is open, and a node's certificate need not be a client's");
+        }
         if (link.result() != Outcome.REFUSED) {
             return link;
         }

@@ -26,7 +26,34 @@ public record Evidence(
         List<String> unseen,
         boolean commitsStalled,
         List<ShutPort> shutPorts,
-        List<Demand> demands) {
+        List<Demand> demands,
+        List<Laxity> laxities) {
+
+    /** Of a cluster in which no node was found to be laxer than its peers. */
+    public Evidence(
+            boolean live,
+            long sinceMillis,
+            long endMillis,
+            List<NodeEvidence> nodes,
+            List<ProbeLink> links,
+            @Nullable Long maintenance,
+            List<String> unseen,
+            boolean commitsStalled,
+            List<ShutPort> shutPorts,
+            List<Demand> demands) {
+        this(
+                live,
+                sinceMillis,
+                endMillis,
+                nodes,
+                links,
+                maintenance,
+                unseen,
+                commitsStalled,
+                shutPorts,
+                demands,
+                List.of());
+    }
 
     /** Of a cluster at which no port was found shut, and of whose clients' demands nothing is known. */
     public Evidence(
@@ -48,11 +75,22 @@ public record Evidence(
         // An older bundle is read with these fields null.
         shutPorts = shutPorts == null ? List.of() : List.copyOf(shutPorts);
         demands = demands == null ? List.of() : List.copyOf(demands);
+        laxities = laxities == null ? List.of() : List.copyOf(laxities);
     }
 
     public Evidence since(long millis) {
         return new Evidence(
-                live, millis, endMillis, nodes, links, maintenance, unseen, commitsStalled, shutPorts, demands);
+                live,
+                millis,
+                endMillis,
+                nodes,
+                links,
+                maintenance,
+                unseen,
+                commitsStalled,
+                shutPorts,
+                demands,
+                laxities);
     }
 
     /** What may leave the operator's hands: the same without the names of znodes and identities. */
@@ -70,6 +108,7 @@ public record Evidence(
                 unseen,
                 commitsStalled,
                 shutPorts,
-                nameless);
+                nameless,
+                laxities);
     }
 }

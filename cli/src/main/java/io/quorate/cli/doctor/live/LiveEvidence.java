@@ -5,6 +5,7 @@ import io.quorate.agent.api.Deadline;
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.api.ShutPort;
 import io.quorate.agent.api.probe.ProbeReport;
+import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.Asked;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
@@ -14,9 +15,11 @@ import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.cluster.StopCheck;
 import io.quorate.cli.doctor.evidence.Demand;
 import io.quorate.cli.doctor.evidence.Evidence;
+import io.quorate.cli.doctor.evidence.Laxity;
 import io.quorate.cli.doctor.evidence.NodeEvidence;
 import io.quorate.cli.doctor.evidence.Present;
 import io.quorate.cli.doctor.evidence.Recorded;
+import io.quorate.cli.guards.AdmissionSurvey;
 import io.quorate.cli.operation.Stop;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.runner.LockZnodes;
@@ -150,6 +153,8 @@ public final class LiveEvidence {
             unseen.add("whether the cluster commits: " + commit.detail());
         }
         List<Demand> demands = survey == null ? List.of() : survey.finish(unseen);
+        Admissions admissions = thorough ? AdmissionSurvey.of(cluster, view) : Admissions.of(view);
+        unseen.addAll(admissions.unchecked());
         long now = System.currentTimeMillis();
         return new Evidence(
                 true,
@@ -161,7 +166,10 @@ public final class LiveEvidence {
                 unseen,
                 commit.outcome() == CommitCheck.Outcome.STALLED,
                 shutPorts,
-                demands);
+                demands,
+                admissions.lax().stream()
+                        .map(lax -> new Laxity(lax.node(), lax.summary()))
+                        .toList());
     }
 
     private static boolean cheapToCheck(NodeReport node) {

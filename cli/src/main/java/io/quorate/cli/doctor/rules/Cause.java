@@ -107,6 +107,9 @@ public enum Cause {
     LARGE_ZNODE(
             "Shrink the znode, or spread the children over more parents, while clients can still read them: past"
                     + " jute.maxbuffer each attempt costs a client its connection. Otherwise raise it on every client and server."),
+    LAX_NODE(
+            "If it is no member, stop it, and write its files anew with `quorate init --join`. If it is one, give it its"
+                    + " peers' settings, which `quorate config diff` compares, and restart it. Then look for what strangers wrote."),
     CERTIFICATE_EXPIRY("Replace the certificate, one node at a time."),
     EVEN_VOTERS("Add a voter, or make one an observer with `quorate member demote`.");
 
@@ -118,7 +121,11 @@ public enum Cause {
 
     /** False for what stands only between a node and its clients. */
     boolean keepsNodesOut() {
-        return this != CANNOT_ASK && this != CONNECTION_LIMIT && this != CLIENT_REFUSED && this != TREE_FULL;
+        return this != CANNOT_ASK
+                && this != CONNECTION_LIMIT
+                && this != CLIENT_REFUSED
+                && this != TREE_FULL
+                && this != LAX_NODE;
     }
 
     /** Whether it only says what is missing, and so ranks after anything that says why. */

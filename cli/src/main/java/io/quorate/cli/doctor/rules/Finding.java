@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
         Cause cause, @Nullable Long node, Severity severity, String summary, List<String> evidence, String remedy) {
 
-    /** Critical is whatever cost a leader, a member or the quorum, or will at the next election. */
+    /** Critical is whatever cost a leader, a member or the quorum, or will at the next election, or lets strangers in. */
     public enum Severity {
         CRITICAL,
         WARNING,

@@ -35,7 +35,8 @@ final class Rules {
             Absences::find,
             Leadership::find,
             Unexplained::find,
-            // Load explains no outage, so the rules above are not to know of it.
+            // Neither of these explains an outage, so the rules above are not to know of them.
+            alone(Laxities::find),
             alone(Overloads::find));
 
     private Rules() {}
