@@ -11,6 +11,8 @@ import io.quorate.security.Tls;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -38,6 +40,10 @@ final class ApacheRoute {
         List<String> obstacles = new ArrayList<>(start.obstacles());
         if (files.refusal() != null && !NextStart.asksForWhatOnlyApacheHas(running.file())) {
             obstacles.add("its files are faulty: " + files.refusal().getMessage());
+        }
+        Path folder = running.file().toAbsolutePath().resolveSibling(".").normalize();
+        if (running.reconfigEnabled() && !running.standalone() && !Files.isWritable(folder)) {
+            obstacles.add("with reconfigEnabled, Apache keeps the members in " + folder + ". Let its user write there");
         }
         ApacheView.NameChecks checks = start.nameChecks();
         NodeView view = monitor.view();

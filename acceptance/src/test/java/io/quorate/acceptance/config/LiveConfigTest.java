@@ -2,6 +2,7 @@ package io.quorate.acceptance.config;
 
 import static io.quorate.acceptance.harness.Implementation.APACHE;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
+import static io.quorate.acceptance.harness.Implementation.QUORATE_RELEASED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.harness.Cli;
@@ -69,6 +70,19 @@ class LiveConfigTest {
                 .doesNotContain("dataDir", "clientPort");
         assertThat(run(cli, 0, "config check"))
                 .contains("only the exact value yes", "jute.maxbuffer differs", "node 3: most of its settings");
+    }
+
+    @Test
+    @Tag("faults")
+    void aNodeOfTheLastReleaseTellsWhatIsSetAndSaysWhatItCannot() {
+        Cli cli = harness.ensemble(QUORATE_RELEASED)
+                .config("ssl.keyStore.password", "hush")
+                .config("tickTime", "0x1f4")
+                .start()
+                .cli();
+        assertThat(run(cli, 0, "config show")).contains("maxSessionTimeout", "120000", "its release is older");
+        assertThat(run(cli, 1, "config check --for-apache"))
+                .contains("unless tickTime is a decimal number", "only its running settings were checked");
     }
 
     @Test
