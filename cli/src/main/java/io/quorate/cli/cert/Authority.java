@@ -68,10 +68,14 @@ public final class Authority {
 
     /** Its name is unique, because a handshake tells only the names of the authorities that a port trusts. */
     public static Authority create(String cluster) throws IOException, GeneralSecurityException {
+        return create(cluster, VALIDITY);
+    }
+
+    static Authority create(String cluster, Duration validity) throws IOException, GeneralSecurityException {
         KeyPair keys = KeyPairs.generate();
         X500Name name = name("Quorate CA " + HexFormat.of().toHexDigits(new SecureRandom().nextInt()) + " " + cluster);
         X509v3CertificateBuilder draft = draft(
-                        name, name, keys.getPublic(), Instant.now().plus(VALIDITY))
+                        name, name, keys.getPublic(), Instant.now().plus(validity))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
         return new Authority(keys.getPrivate(), sign(draft, keys.getPrivate()));
@@ -103,6 +107,10 @@ public final class Authority {
 
     Instant ends() {
         return certificate.getNotAfter().toInstant();
+    }
+
+    boolean hasEnded() {
+        return !ends().isAfter(Instant.now());
     }
 
     boolean signed(X509Certificate issued) {
@@ -184,7 +192,7 @@ public final class Authority {
     private X509v3CertificateBuilder leaf(X500Name subject, PublicKey holder, Duration validity)
             throws IOException, GeneralSecurityException {
         Instant now = Instant.now();
-        if (!ends().isAfter(now)) {
+        if (hasEnded()) {
             throw CliException.refused("the authority ended at " + ends())
                     .advise("Make another: quorate cert renew --new-authority");
         }

@@ -84,8 +84,13 @@ public record AuthorityFolder(Path path) {
         return Files.exists(path.resolve(PREVIOUS)) ? new Change(read(PREVIOUS), read(KEY), true) : null;
     }
 
-    void begin(Authority successor) throws IOException {
-        Pem.replace(path.resolve(NEXT), successor.secretPem());
+    /** Makes a successor, unless a change is under way. */
+    void begin() throws IOException, GeneralSecurityException {
+        if (change() == null) {
+            Pem.replace(
+                    path.resolve(NEXT),
+                    Authority.create(String.valueOf(path.getFileName())).secretPem());
+        }
     }
 
     void promote(Change change) throws IOException {

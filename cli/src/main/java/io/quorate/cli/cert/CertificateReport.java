@@ -35,7 +35,7 @@ public record CertificateReport(List<Node> nodes, List<SecretsView.Client> clien
         Map<String, SecretsView.Client> clients = new TreeMap<>();
         for (NodeSecrets node : seen) {
             SecretsView secrets = node.secrets();
-            nodes.add(new Node(node.id(), node.ports(), secrets == null ? List.of() : secrets.tokens(), node.remark()));
+            nodes.add(new Node(node.id(), node.ports(), node.tokens(), node.remark()));
             String who = "node " + node.id();
             if (secrets == null) {
                 problems.add(who + " was not checked: " + node.remark());

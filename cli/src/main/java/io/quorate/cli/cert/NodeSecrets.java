@@ -25,6 +25,10 @@ record NodeSecrets(
         return secrets == null ? List.of() : secrets.clients();
     }
 
+    List<SecretsView.Token> tokens() {
+        return secrets == null ? List.of() : secrets.tokens();
+    }
+
     List<Port> ports(Predicate<Port> wanted) {
         return ports().stream().filter(wanted).toList();
     }

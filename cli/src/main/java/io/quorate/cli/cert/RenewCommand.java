@@ -34,6 +34,9 @@ final class RenewCommand implements Command.Changing {
             description = "Do not wait for this client, although it may be locked out.")
     private List<String> ignored = new ArrayList<>();
 
+    @Option(names = "--pause", description = "Stop once the nodes trust both authorities, to hand out ca.pem.")
+    private boolean pause;
+
     @Mixin
     private Validity validity = new Validity();
 
@@ -53,10 +56,14 @@ final class RenewCommand implements Command.Changing {
         try (FileChannel unused = folder.lock()) {
             AuthorityFolder.Change change = folder.change();
             boolean changing = newAuthority || change != null;
-            if (!changing && !ignored.isEmpty()) {
-                throw CliException.usage("--ignore-client belongs to a change of authority, and none is under way");
+            if (!changing && (pause || !ignored.isEmpty())) {
+                throw CliException.usage(
+                        "--ignore-client and --pause belong to a change of authority, and none is under way");
             }
             Renewal renewal = new Renewal(invocation, folder, lasting);
+            if (folder.authority().hasEnded()) {
+                return replaceEnded(invocation, folder, renewal, changing);
+            }
             List<NodeSecrets> nodes = renewal.survey().nodes();
             if (change == null) {
                 requireOurs(nodes, folder);
@@ -69,11 +76,21 @@ final class RenewCommand implements Command.Changing {
                 validity.warnIfCut(invocation, folder.authority());
                 return renewal.renewAll();
             }
-            if (change == null) {
-                folder.begin(Authority.create(String.valueOf(folder.path().getFileName())));
-            }
-            return renewal.changeAuthority(Set.copyOf(ignored));
+            folder.begin();
+            return renewal.changeAuthority(Set.copyOf(ignored), pause);
         }
+    }
+
+    /** No certificate outlasts its authority, so no node can be asked, and there is no order left to keep. */
+    private static Result replaceEnded(Invocation invocation, AuthorityFolder folder, Renewal renewal, boolean changing)
+            throws IOException, GeneralSecurityException {
+        String ended = "the authority ended at " + folder.authority().ends();
+        if (!changing) {
+            throw CliException.refused(ended + ". Nothing was changed.").advise("Add --new-authority.");
+        }
+        Result plan =
+                new Result.Message("Since " + ended + ", a new one is made here, and you copy each node's files.");
+        return invocation.confirm(plan, "Change the authority?") ? renewal.startAfresh() : plan;
     }
 
     /** Otherwise there would be nothing to do, and "done" would be said of certificates that were never touched. */
@@ -106,7 +123,8 @@ final class RenewCommand implements Command.Changing {
                         (begun ? "The change of authority goes on from where it stopped" : "The authority is replaced")
                                 + ". No node restarts.",
                         "  1. Every node trusts both authorities.",
-                        "  2. Every client connects with a certificate of the new one.",
+                        "  2. Every client connects with a certificate of the new one. Anything else that calls the agents"
+                                + " over HTTPS needs ca.pem now; --pause stops here.",
                         "  3. Every node presents a certificate of the new one.",
                         "  4. Every node drops the old one.");
     }

@@ -100,12 +100,27 @@ final class Renewal {
                 (node, agent) -> renew(node, agent, ours, authority));
         survey.nodes().stream().filter(node -> node.secrets() == null).forEach(node -> left.add(doubt(node)));
         renewOwn(authority);
+        remarkOnOthers(survey, authority);
         return left.isEmpty()
                 ? done("Every node presents a new certificate.", null)
                 : new Outcome(false, "Some nodes were not renewed:", left, byHand(true), ExitCode.FAILED);
     }
 
-    Outcome changeAuthority(Set<String> ignored) throws IOException, InterruptedException, GeneralSecurityException {
+    /** For an authority that has ended. */
+    Outcome startAfresh() throws IOException, GeneralSecurityException {
+        folder.begin();
+        Change change = Objects.requireNonNull(folder.change());
+        folder.setTrusted(change.successor(), true);
+        folder.promote(change);
+        renewOwn(change.old());
+        return stopped(
+                "New certificates now come from " + change.successor().name() + ". No node has one yet.",
+                List.of(),
+                byHand(true));
+    }
+
+    Outcome changeAuthority(Set<String> ignored, boolean pause)
+            throws IOException, InterruptedException, GeneralSecurityException {
         for (int steps = 0; steps < MAX_STEPS; steps++) {
             Change change = Objects.requireNonNull(folder.change());
             folder.setTrusted(change.successor(), true);
@@ -121,6 +136,12 @@ final class Renewal {
                 survey = survey();
                 step = succession.next(survey.nodes(), change.promoted());
             } while ((step == Step.AWAIT_NODES || step == Step.AWAIT_CLIENTS) && patience.pause(Duration.ofSeconds(1)));
+            if (pause && step == Step.PRESENT_NEW) {
+                return stopped(
+                        "Every node trusts both authorities.",
+                        List.of(),
+                        "Give " + trusted() + " to whatever calls the nodes.");
+            }
             Outcome outcome = take(step, change, succession, survey);
             if (outcome != null) {
                 return outcome;
@@ -199,6 +220,7 @@ final class Renewal {
             case FINISH -> {
                 folder.setTrusted(change.old(), false);
                 folder.finish(change);
+                remarkOnOthers(survey, change.successor());
                 yield done(
                         "Every node presents a certificate of "
                                 + change.successor().name() + ", and none trusts the old authority.",
@@ -271,7 +293,7 @@ final class Renewal {
     /** The context's own certificate, without which no later command could connect. */
     private void renewOwn(Authority signer) throws IOException, GeneralSecurityException {
         Path own = invocation.target().file(Setting.KEY_STORE);
-        if (own != null && folder.renewIfSignedBy(own, signer, Authority.VALIDITY)) {
+        if (own != null && folder.renewIfSignedBy(own, signer, validity)) {
             invocation.console().remark("Renewed ", own);
         }
     }
@@ -303,12 +325,28 @@ final class Renewal {
     private static @Nullable Outcome paused(String what, List<Outcome.Wait> left, String advice) {
         return left.isEmpty()
                 ? null
-                : new Outcome(
-                        false,
-                        "The change of authority is safe to leave as it is. It waits for " + what + ":",
-                        left,
-                        advice + "\nThen go on with: quorate cert renew",
-                        ExitCode.REFUSED);
+                : stopped(
+                        "The change of authority is safe to leave as it is. It waits for " + what + ":", left, advice);
+    }
+
+    private static Outcome stopped(String summary, List<Outcome.Wait> left, String advice) {
+        return new Outcome(false, summary, left, advice + "\nThen go on with: quorate cert renew", ExitCode.REFUSED);
+    }
+
+    /** So that "every node" is not taken to cover certificates that were never this authority's to renew. */
+    private void remarkOnOthers(SecretsSurvey survey, Authority authority) {
+        for (NodeSecrets node : survey.nodes()) {
+            for (Port port : node.ports(port -> !port.presents().issuer().equals(authority.name()))) {
+                invocation
+                        .console()
+                        .warn("the " + port.name() + " port of node " + node.id()
+                                + " keeps its certificate, which is from "
+                                + port.presents().issuer());
+            }
+            if (node.secrets() != null && node.ports().isEmpty()) {
+                invocation.console().warn("node " + node.id() + " was left as it is: " + node.remark());
+            }
+        }
     }
 
     private static Outcome done(String summary, @Nullable String advice) {

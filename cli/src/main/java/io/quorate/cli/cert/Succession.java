@@ -21,6 +21,9 @@ record Succession(String old, String successor, List<String> issued, Set<String>
     /** Stands for the clients of a port that takes them without a certificate. */
     static final String ANONYMOUS = "anonymous";
 
+    /** Stands for those who call the agents with other tokens than the operator's. */
+    static final String TOKEN_HOLDERS = "token-holders";
+
     enum Step {
         /** Some node was not seen, or would come back from a restart with other files than it has loaded. */
         AWAIT_NODES,
@@ -68,11 +71,26 @@ record Succession(String old, String successor, List<String> issued, Set<String>
         return nodes.stream().anyMatch(node -> node.has(due(step)));
     }
 
-    /**
-     * The clients that the next step could lock out, each with the reason. Whom a client trusts cannot be seen, so the
-     * sign that it has moved is a certificate from the successor, which is issued together with both authorities.
-     */
+    /** The clients that the next step could lock out, each with the reason. */
     Map<String, String> lagging(List<NodeSecrets> nodes) {
+        Map<String, String> reasons = onClientPorts(nodes);
+        Predicate<Port> oldAgent = due(Step.PRESENT_NEW).and(port -> port.name().equals(SecretsView.AGENT));
+        if (nodes.stream().anyMatch(node -> node.has(oldAgent) && node.tokens().size() > 1)) {
+            reasons.put(TOKEN_HOLDERS, "stands for the agents' other callers, which need only the new ca.pem");
+        }
+        // Nodes call each other's client ports.
+        reasons.keySet()
+                .removeIf(subject -> subject.matches("CN=node-[0-9]+")
+                        || ignored.contains(subject)
+                        || ignored.contains(subject.replaceFirst("^CN=", "")));
+        return reasons;
+    }
+
+    /**
+     * Whom a client trusts cannot be seen, so the sign that it has moved is a certificate from the successor, which is
+     * issued together with both authorities.
+     */
+    private Map<String, String> onClientPorts(List<NodeSecrets> nodes) {
         Predicate<Port> affected = due(Step.PRESENT_NEW)
                 .or(due(Step.DROP_OLD))
                 .and(port -> port.name().equals(SecretsView.CLIENT));
@@ -98,13 +116,8 @@ record Succession(String old, String successor, List<String> issued, Set<String>
                 .filter(client -> client.connections() > 0)
                 .forEach(client -> reasons.put(client.subject(), "is connected with its old certificate"));
         if (presentsOld && nodes.stream().anyMatch(node -> node.has(affected.and(port -> !port.needsCertificate())))) {
-            reasons.put(ANONYMOUS, "stands for clients with no certificate, whose trust cannot be seen");
+            reasons.put(ANONYMOUS, "stands for clients with no certificate, which need only the new ca.pem");
         }
-        // Nodes call each other's client ports.
-        reasons.keySet()
-                .removeIf(subject -> subject.matches("CN=node-[0-9]+")
-                        || ignored.contains(subject)
-                        || ignored.contains(subject.replaceFirst("^CN=", "")));
         return reasons;
     }
 }

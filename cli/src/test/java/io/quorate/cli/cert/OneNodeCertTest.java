@@ -185,6 +185,32 @@ class OneNodeCertTest {
         quorate("cert", "issue", "other", "--out", out).exits(3);
     }
 
+    @Test
+    void aPausedChangeLeavesTheOldCertificatesInUse() throws Exception {
+        assertThat(quorate("cert", "renew", "--new-authority", "--pause", "--yes")
+                        .exits(3)
+                        .out())
+                .contains("trusts both");
+        assertThat(secrets().ports()).allMatch(port -> port.presents().issuer().equals(authority.name()));
+        assertThat(secrets().ports().get(0).trusts()).hasSize(2);
+        assertThat(quorate("cert", "status").exits(1).out()).contains("a change of authority is under way");
+    }
+
+    @Test
+    void anAuthorityThatHasEndedSignsNothingAndCanBeReplaced() throws Exception {
+        Files.writeString(
+                folder.resolve("ca-key.pem"),
+                Authority.create("test", Duration.ofHours(-1)).secretPem());
+        quorate("cert", "issue", "app").exits(3);
+        assertThat(quorate("cert", "renew", "--yes").exits(3).err()).contains("Add --new-authority");
+        quorate("cert", "renew", "--new-authority", "--yes").exits(3);
+        quorate("cert", "issue", HOST, "--node", "1").exits(0);
+        String renewed = Files.readString(folder.resolve("renewed/node-1/node.pem"));
+        mount(renewed, Files.readString(folder.resolve("renewed/node-1/ca.pem")));
+        awaitEveryPortPresents(renewed);
+        quorate("cert", "renew", "--yes").exits(0);
+    }
+
     private void assertRefused(String route, Object order, String reason) {
         assertThatThrownBy(() -> agent.post(route, order, SecretsView.class, PATIENCE))
                 .hasMessageContaining(reason);

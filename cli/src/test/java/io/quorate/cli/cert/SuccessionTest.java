@@ -62,6 +62,17 @@ class SuccessionTest {
                 .isEqualTo(Step.AWAIT_NODES);
     }
 
+    @Test
+    void aSecondTokenIsTakenForACallerOfTheAgents() {
+        Port agent = new Port(SecretsView.AGENT, signedBy(OLD), List.of(), false, true, null);
+        List<SecretsView.Token> tokens =
+                List.of(new SecretsView.Token("ops", "admin"), new SecretsView.Token("nightly", "backup"));
+        NodeSecrets shared = new NodeSecrets(1, "zk1", new SecretsView(List.of(agent), List.of(), tokens, null), null);
+        Succession succession = new Succession(OLD, NEW, List.of(), Set.of());
+        assertThat(succession.lagging(List.of(shared))).containsOnlyKeys("token-holders");
+        assertThat(succession.lagging(List.of(node(agent)))).isEmpty();
+    }
+
     private static NodeSecrets node(Port port, Client... clients) {
         return new NodeSecrets(1, "zk1", new SecretsView(List.of(port), List.of(clients), List.of(), null), null);
     }
