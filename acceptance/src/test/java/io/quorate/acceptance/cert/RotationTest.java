@@ -48,31 +48,15 @@ class RotationTest {
     private final Map<Integer, Child> nodes = new HashMap<>();
 
     @BeforeEach
-    void writeTheCluster() throws IOException {
+    void writeTheCluster() {
         List<String> init = new ArrayList<>(
-                List.of("init", "localhost,localhost,localhost", "--in-place", "--name", "prod", "--yes"));
+                List.of("init", "localhost,localhost,localhost", "--tls", "--in-place", "--name", "prod", "--yes"));
         for (String port : List.of("client", "quorum", "election", "agent")) {
             // Each starts a reserved block, so the ports after it are free too.
             firstPorts.put(port, harness.freePort());
             init.addAll(List.of("--" + port + "-port", firstPorts.get(port).toString()));
         }
         cli.run(init.toArray(String[]::new)).assertExit(0);
-        // INTERIM
-        for (int id = 1; id <= 3; id++) {
-            Files.writeString(
-                    file(id, "zoo.cfg"),
-                    "client.portUnification=true\nserverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory\nssl.keyStore.location="
-                            + file(id, "node.pem") + "\nssl.trustStore.location=" + file(id, "ca.pem") + "\n",
-                    APPEND);
-        }
-        Path own = issue("operator");
-        try (var all = Files.list(cli.home().resolve("contexts"))) {
-            Files.writeString(
-                    all.filter(f -> f.toString().contains("prod")).findFirst().orElseThrow(),
-                    "\ntls=true\nkey-store=" + own.resolve("client.pem") + "\n",
-                    APPEND);
-        }
-        // END
     }
 
     @Test

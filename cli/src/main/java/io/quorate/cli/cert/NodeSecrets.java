@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 record NodeSecrets(
         long id,
-        String host,
         @Nullable SecretsView secrets,
         @Nullable String remark) {
     List<Port> ports() {

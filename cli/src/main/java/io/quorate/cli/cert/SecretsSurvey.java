@@ -78,7 +78,7 @@ final class SecretsSurvey {
             long id = question.getKey();
             try {
                 Background.await(question.getValue(), AgentClient.TIMEOUT.multipliedBy(2))
-                        .ifPresent(secrets -> found.put(id, new NodeSecrets(id, view.host(id), secrets, null)));
+                        .ifPresent(secrets -> found.put(id, new NodeSecrets(id, secrets, null)));
             } catch (CliException e) {
                 firstRefusal = firstRefusal == null ? e : firstRefusal;
                 found.put(id, unseen(id, e.getMessage()));
@@ -97,7 +97,6 @@ final class SecretsSurvey {
                         learner.id(),
                         new NodeSecrets(
                                 learner.id(),
-                                learner.address(),
                                 null,
                                 "it follows the cluster and is no member: add it or stop it"));
             }
@@ -134,7 +133,7 @@ final class SecretsSurvey {
                     null));
         }
         return new NodeSecrets(
-                node.id(), view.host(node.id()), new SecretsView(ports, List.of(), List.of(), null), kind);
+                node.id(), new SecretsView(ports, List.of(), List.of(), null), kind);
     }
 
     private @Nullable Endpoint address(NodeReport node, String port) {
@@ -153,6 +152,6 @@ final class SecretsSurvey {
     }
 
     private NodeSecrets unseen(long id, String reason) {
-        return new NodeSecrets(id, view.host(id), null, reason);
+        return new NodeSecrets(id, null, reason);
     }
 }

@@ -67,14 +67,14 @@ class SuccessionTest {
         Port agent = new Port(SecretsView.AGENT, signedBy(OLD), List.of(), false, true, null);
         List<SecretsView.Token> tokens =
                 List.of(new SecretsView.Token("ops", "admin"), new SecretsView.Token("nightly", "backup"));
-        NodeSecrets shared = new NodeSecrets(1, "zk1", new SecretsView(List.of(agent), List.of(), tokens, null), null);
+        NodeSecrets shared = new NodeSecrets(1, new SecretsView(List.of(agent), List.of(), tokens, null), null);
         Succession succession = new Succession(OLD, NEW, List.of(), Set.of());
         assertThat(succession.lagging(List.of(shared))).containsOnlyKeys("token-holders");
         assertThat(succession.lagging(List.of(node(agent)))).isEmpty();
     }
 
     private static NodeSecrets node(Port port, Client... clients) {
-        return new NodeSecrets(1, "zk1", new SecretsView(List.of(port), List.of(clients), List.of(), null), null);
+        return new NodeSecrets(1, new SecretsView(List.of(port), List.of(clients), List.of(), null), null);
     }
 
     private static SecretsView.Certificate signedBy(String issuer) {
@@ -163,7 +163,7 @@ class SuccessionTest {
             for (Node node : nodes) {
                 SecretsView secrets = new SecretsView(
                         node.ports.stream().map(Party::port).toList(), List.copyOf(node.remembered), List.of(), null);
-                seen.add(new NodeSecrets(seen.size(), "zk", node.down ? null : secrets, node.down ? "down" : null));
+                seen.add(new NodeSecrets(seen.size(), node.down ? null : secrets, node.down ? "down" : null));
             }
             return seen;
         }
