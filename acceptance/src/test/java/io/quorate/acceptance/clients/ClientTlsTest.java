@@ -45,7 +45,6 @@ class ClientTlsTest {
                 .config("secureClientPortAddress", "127.0.0.1")
                 .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
                 .config("client.portUnification", true)
-                .config("client.certReload", true)
                 .config("ssl.keyStore.location", pki.pem("server"))
                 .config("ssl.trustStore.location", pki.store("trust.jks", "JKS"))
                 .config("ssl.trustStore.passwordPath", password)

@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param remark why it could not be seen, or why only its handshakes were
  */
 record NodeSecrets(
-        long id,
-        @Nullable SecretsView secrets,
-        @Nullable String remark) {
+        long id, @Nullable SecretsView secrets, @Nullable String remark) {
     List<Port> ports() {
         return secrets == null ? List.of() : secrets.ports();
     }

@@ -96,9 +96,7 @@ final class SecretsSurvey {
                 found.put(
                         learner.id(),
                         new NodeSecrets(
-                                learner.id(),
-                                null,
-                                "it follows the cluster and is no member: add it or stop it"));
+                                learner.id(), null, "it follows the cluster and is no member: add it or stop it"));
             }
         }
     }
@@ -132,8 +130,7 @@ final class SecretsSurvey {
                     false,
                     null));
         }
-        return new NodeSecrets(
-                node.id(), new SecretsView(ports, List.of(), List.of(), null), kind);
+        return new NodeSecrets(node.id(), new SecretsView(ports, List.of(), List.of(), null), kind);
     }
 
     private @Nullable Endpoint address(NodeReport node, String port) {

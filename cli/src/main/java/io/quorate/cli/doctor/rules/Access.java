@@ -67,9 +67,9 @@ final class Access {
                                 "the certificate of " + where
                                         + " is not valid now, so clients cannot connect, although the server runs",
                                 lines)
-                        .withRemedy(
-                                "Put a current certificate into the file that ssl.keyStore.location names. It is read"
-                                        + " again by itself if client.certReload=true; otherwise restart one node at a time.");
+                        .withRemedy("Put a current certificate into the file that ssl.keyStore.location names. Quorate"
+                                + " takes it up by itself; Apache needs client.certReload=true, or a restart of one node at a time."
+                                + " If init made the authority: quorate cert issue HOST --node ID");
             case LEFT_OUT -> leftOut(scene, where, lines);
             default ->
                 scene.standing(

@@ -170,12 +170,18 @@ final class Outlook {
                             left < 0 ? Severity.CRITICAL : Severity.WARNING,
                             summary,
                             List.of(fact))
-                    .withRemedy(renewal(certificate.use().equals("quorum") ? "ssl.quorum" : "ssl")));
+                    .withRemedy(renewal(certificate.use())));
         }
     }
 
-    private static String renewal(String keys) {
-        return "Put a current certificate into the file that " + keys
-                + ".keyStore.location names, and restart one node at a time.";
+    private static String renewal(String port) {
+        String key = switch (port) {
+            case "agent" -> "agent.tls.certFile";
+            case "quorum" -> "ssl.quorum.keyStore.location";
+            default -> "ssl.keyStore.location";
+        };
+        return "Put a current certificate into the file that " + key
+                + " names, and the node takes it up. If init made the"
+                + " authority, quorate cert renew does that, and with --new-authority it replaces one that is ending.";
     }
 }
