@@ -113,7 +113,7 @@ command_options() {
   local command
   find_command "$@"
   case $command in
-    bench | inspect | backup | restore | recover | consistency | export | import | *-from-files)
+    bench | inspect | backup | restore | recover | consistency | export | import | cp | undelete | *-from-files)
       common_options Parallel ;;
     shell | playbook)
       # These may run any command, so they have the optimising compiler, but late enough not to slow their start.

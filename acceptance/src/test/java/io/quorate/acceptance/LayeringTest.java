@@ -113,7 +113,7 @@ class LayeringTest {
             cli.znode.subtree: FRAME cli.znode
             cli.znode.read: FRAME cli.znode cli.znode.subtree
             cli.znode.write: FRAME cli.znode cli.znode.subtree cli.znode.read
-            cli.znode.copy: FRAME cli.znode cli.znode.subtree cli.znode.read
+            cli.znode.copy: FRAME cli.cluster cli.znode cli.znode.subtree cli.znode.read
 
             cli.store.catalog:
             cli.store: cli.output cli.store.catalog
@@ -123,7 +123,8 @@ class LayeringTest {
             cli.inspect.log: FRAME cli.znode cli.inspect.source cli.inspect.print
             cli.inspect.tree: FRAME cli.znode cli.inspect.source cli.inspect.print
             cli.inspect: FRAME cli.cluster cli.inspect.*
-            cli.backup: FRAME cli.cluster cli.znode cli.znode.subtree cli.inspect cli.inspect.* cli.store cli.backup.follow
+            cli.backup: FRAME cli.cluster cli.znode cli.znode.subtree cli.inspect cli.inspect.* cli.store cli.backup.follow cli.store.catalog
+            cli.undelete: FRAME cli.cluster cli.znode cli.znode.copy cli.inspect.source cli.backup cli.store
             cli.backup.follow: cli cli.output cli.store cli.store.catalog
 
             cli.operation: cli.output cli.cluster

@@ -100,6 +100,7 @@ public final class Agent implements AutoCloseable {
         lastWords.addTo(routes);
         new LockRoute(server).addTo(routes);
         new LimitRoutes(server).addTo(routes);
+        new GraftRoutes(server).addTo(routes);
         new SessionRoutes(server).addTo(routes);
         new LoadRoutes(server).addTo(routes);
         new SecretsRoutes(server.security(), port).addTo(routes);

@@ -50,6 +50,7 @@ public final class Commands {
             new Entry("backup", "backup.BackupCommand"),
             new Entry("restore", "backup.RestoreCommand"),
             new Entry("recover", "backup.RecoverCommand"),
+            new Entry("undelete", "undelete.UndeleteCommand"),
 
             // Znodes
             new Entry("ls", "znode.read.LsCommand"),

@@ -85,6 +85,7 @@ public final class ClientService implements Downstream {
     private final Outbox outbox;
     private final Throttle throttle;
     private final LimitStore limits;
+    private final Grafting grafting;
     private final Admission admission;
     private final Departures departures;
     private final Delivery delivery;
@@ -127,6 +128,7 @@ public final class ClientService implements Downstream {
                 availability,
                 () -> clients.open().forEach(client -> client.gate().dropIfBanned()));
         limits = new LimitStore(loop, upstream, availability, throttle);
+        grafting = new Grafting(upstream, availability);
         SessionIds ids = new SessionIds(settings.serverId(), loop.wallMillis());
         admission = new Admission(
                 settings, authenticator, passwords, listener, availability, questions, ids, localSessions, clients);
@@ -193,6 +195,7 @@ public final class ClientService implements Downstream {
         tap.committed(txn.zxid(), loop.nowNanos());
         delivery.deliver(txn);
         limits.applied(txn);
+        grafting.applied(txn);
     }
 
     @Override
@@ -239,6 +242,7 @@ public final class ClientService implements Downstream {
     public void suspend(long graceMillis) {
         availability.suspend(graceMillis);
         questions.forget();
+        grafting.suspend();
         renewals.suspend();
         deadlines.beginHolding();
     }
@@ -362,6 +366,10 @@ public final class ClientService implements Downstream {
 
     public LimitStore limits() {
         return limits;
+    }
+
+    public Grafting grafting() {
+        return grafting;
     }
 
     public Throttle throttle() {

@@ -150,6 +150,32 @@ class ZnodeCommandsTest {
     }
 
     @Test
+    void copiesOnApacheGoOnCountingWhereTheOriginalWould() throws Exception {
+        Trees.log(client, "/counted");
+        client.delete("/counted/log-0000000019", -1);
+        cli.ok("sync", "/");
+        String export = cli.ok("export", "/counted");
+        String inspected = cli.ok("inspect", "tree", server.node(1).dataDir().toString(), "/counted", "--json");
+        String ofTheFirstRelease = export.replaceAll(",\"counter\":[0-9]+", "");
+
+        cli.ok("cp", "-r", "-y", "/counted", "/counted-1");
+        cli.feed(export, "import", "-y", "-", "--to", "/counted-2").assertExit(0);
+        cli.feed(export, "import", "-y", "-", "--to", "/counted-2", "--keep-existing")
+                .assertExit(0);
+        cli.feed(inspected, "import", "-y", "-", "--to", "/counted-3").assertExit(0);
+        cli.feed(ofTheFirstRelease, "import", "-y", "-", "--to", "/counted-4").assertExit(0);
+        cli.feed(export, "import", "-y", "-", "--to", "/counted-5", "--no-counters")
+                .assertExit(0);
+
+        for (String copy : List.of("/counted-1", "/counted-2", "/counted-3")) {
+            assertThat(Trees.contents(client, copy)).isEqualTo(Trees.contents(client, "/counted"));
+            assertThat(Trees.next(client, copy)).isEqualTo("log-0000000020");
+        }
+        assertThat(Trees.next(client, "/counted-4")).isEqualTo("log-0000000019");
+        assertThat(Trees.next(client, "/counted-5")).isEqualTo("log-0000000004");
+    }
+
+    @Test
     void importMergesOnlyWhenToldAndChecksTheWholeFileFirst() throws Exception {
         cli.ok("create", "-p", "/merge/a", "old");
         cli.ok("create", "-e", "/merge/e");

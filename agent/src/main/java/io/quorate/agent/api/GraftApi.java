@@ -15,9 +15,6 @@ public final class GraftApi {
     /** GET: the containers and TTL nodes, each as a ZooKeeper string with its path and a long with its TTL, or 0. */
     public static final String KINDS = "/v1/data/kinds";
 
-    /** GET: the {@link Clients} that {@code ?session=} was on this node. */
-    public static final String CLIENTS = "/v1/data/session";
-
     public static final int MAX_PART_BYTES = 240 << 10;
 
     /** What the node accepts. {@code maxZnodeBytes} is for a path, its data and its ACL together. */
@@ -37,11 +34,6 @@ public final class GraftApi {
             int differing,
             int error,
             @Nullable String errorPath) {}
-
-    /** Oldest first. */
-    public record Clients(List<Client> clients) {}
-
-    public record Client(long sinceMillis, String address, List<String> identities) {}
 
     private GraftApi() {}
 }

@@ -15,7 +15,6 @@ import io.quorate.cli.znode.read.StatCommand;
 import io.quorate.cli.znode.subtree.ReportedWalk;
 import io.quorate.cli.znode.subtree.TreePlan;
 import io.quorate.cli.znode.subtree.TreeWalker;
-import io.quorate.cli.znode.subtree.TreeWriter;
 import io.quorate.cli.znode.subtree.Znode;
 import java.io.IOException;
 import java.util.Map;
@@ -30,7 +29,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
         name = "cp",
-        description = "Copies a znode or, after asking, a subtree, with its ACLs. Ephemerals are skipped.",
+        description = "Copies a znode or, after asking, a subtree, with its ACLs and counters. Ephemerals are skipped.",
         footer = {
             "Examples:",
             "  quorate cp -r /app /app-before-release",
@@ -70,34 +69,56 @@ final class CpCommand implements Command.Changing {
         String destination = Typed.path(invocation, typedDestination);
         Invocation other = destinationCluster(invocation);
         boolean overlap = ZnodePaths.within(source, destination) || ZnodePaths.within(destination, source);
-        if (other.target().connectString().equals(invocation.target().connectString())
-                && (recursive ? overlap : source.equals(destination))) {
+        boolean sameName =
+                other.target().connectString().equals(invocation.target().connectString());
+        if (sameName && (recursive ? overlap : source.equals(destination))) {
             throw CliException.usage("cannot copy " + source + " to " + destination + ": they overlap");
         }
         StatCommand.existing(invocation, source);
         checkDestination(invocation, other, source, destination);
-        long total = recursive ? ReportedWalk.count(invocation, source) : 1;
+        SystemTree system = SystemTree.of(invocation);
+        Kinds kinds = Kinds.below(invocation, source);
+        int depth = recursive ? ReportedWalk.ANY_DEPTH : 0;
+        TreeWriter writer = TreeWriter.plan(other, options, destination, sink -> {
+            TreeWalker.walk(
+                    invocation.client(),
+                    source,
+                    TreeWalker.Detail.DATA_AND_ACL,
+                    depth,
+                    TreeWalker.UNOBSERVED,
+                    znode -> {
+                        if (!system.leftOut(source, znode.path()) && !znode.ephemeral()) {
+                            sink.accept(copyOf(kinds.complete(znode), source, destination));
+                        }
+                    });
+        });
         TreePlan plan = new TreePlan(
                 destination,
-                total,
-                "copy " + source + ", " + Text.count(total, "znode") + ", to " + destination + " on "
-                        + other.target().displayName() + options.policy());
+                writer.znodes(),
+                "copy " + source + ", " + Text.count(writer.znodes(), "znode") + ", to " + destination + " on "
+                        + other.target().displayName() + options.policy() + ", " + writer.describe());
         if (recursive
                 ? !invocation.confirm(plan, "Copy?")
                 : invocation.options().dryRun()) {
             return plan;
         }
-        ZooKeeper client = other.client();
-        TreeWriter writer = options.writer(client);
-        SystemTree system = SystemTree.of(invocation);
-        try (ReportedWalk reported = new ReportedWalk(invocation, "copying", total)) {
-            reported.walk(source, TreeWalker.Detail.DATA_AND_ACL, recursive ? ReportedWalk.ANY_DEPTH : 0, znode -> {
-                if (!system.leftOut(source, znode.path())) {
-                    copy(znode, ZnodePaths.move(znode.path(), source, destination), client, writer);
+        ZooKeeper target = other.client();
+        boolean mayMeetItself = !sameName && !Lookups.exists(target, destination);
+        try (ReportedWalk reported = ReportedWalk.withoutProgress(invocation)) {
+            Subtree subtree = sink -> reported.walk(source, TreeWalker.Detail.DATA_AND_ACL, depth, znode -> {
+                requireNotTheCopy(znode);
+                if (znode.ephemeral()) {
+                    ephemerals += system.leftOut(source, znode.path()) ? 0 : 1;
+                } else if (!system.leftOut(source, znode.path())) {
+                    sink.accept(copyOf(kinds.complete(znode), source, destination));
+                    if (znode.depth() == 0 && mayMeetItself) {
+                        sink.flush();
+                        newTop = statOf(target, destination);
+                    }
                 }
             });
-            writer.finish();
-            return options.outcome(destination, writer, ephemerals, reported.problems());
+            Written written = writer.copy(subtree);
+            return options.outcome(destination, written, ephemerals, reported.problems());
         }
     }
 
@@ -113,25 +134,28 @@ final class CpCommand implements Command.Changing {
         }
     }
 
-    private void copy(Znode znode, String path, ZooKeeper client, TreeWriter writer)
-            throws KeeperException, InterruptedException {
+    private CopiedZnode copyOf(CopiedZnode znode, String source, String destination) {
+        if (!options.replacesAcl() && AclText.masked(znode.acl())) {
+            throw CliException.failed("cannot copy " + znode.path() + ": its ACL's password hashes are hidden")
+                    .advise("Authenticate with the admin permission, or give --acl.");
+        }
+        return znode.at(ZnodePaths.move(znode.path(), source, destination));
+    }
+
+    private void requireNotTheCopy(Znode znode) {
         Stat stat = znode.stat();
         if (newTop != null && stat.getCzxid() == newTop.getCzxid() && stat.getCtime() == newTop.getCtime()) {
             throw CliException.failed(
                     "stopped at " + znode.path() + ", which is the copy itself under another address");
         }
-        if (znode.ephemeral()) {
-            ephemerals++;
-            return;
-        }
-        if (!options.replacesAcl() && AclText.masked(znode.acl())) {
-            throw CliException.failed("stopped at " + znode.path() + ": its ACL's password hashes are hidden")
-                    .advise("Authenticate with the admin permission, or give --acl.");
-        }
-        writer.write(path, znode.data(), options.acl(znode.acl()));
-        if (znode.depth() == 0) {
-            writer.finish();
-            newTop = writer.created() == 1 ? client.exists(path, false) : null;
+    }
+
+    private static @Nullable Stat statOf(ZooKeeper client, String path) throws InterruptedException, KeeperException {
+        Lookups.sync(client);
+        try {
+            return client.exists(path, false);
+        } catch (KeeperException.NoAuthException hidden) {
+            return null;
         }
     }
 

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 @CommandLine.Command(
         name = "export",
         description = {
-            "Writes a subtree's data and ACLs, a line of JSON for each znode.",
+            "Writes a subtree's data, ACLs and counters, a line of JSON for each znode.",
             "It reads a live tree over time. For an image of one instant, use backup."
         },
         footer = {"Examples:", "  quorate export /app -o app.jsonl", "  quorate export /app | gzip > app.jsonl.gz"})
@@ -114,6 +114,7 @@ public final class ExportCommand implements Command {
     private TreeOutcome export(Invocation invocation, String path, OutputStream out, String destination)
             throws IOException, InterruptedException, KeeperException {
         SystemTree system = SystemTree.of(invocation);
+        Kinds kinds = Kinds.below(invocation, path);
         try (ReportedWalk reported = new ReportedWalk(invocation, "exporting", 0);
                 ExportFormat.Writer writer = new ExportFormat.Writer(out)) {
             reported.walk(path, TreeWalker.Detail.DATA_AND_ACL, ReportedWalk.ANY_DEPTH, znode -> {
@@ -127,7 +128,7 @@ public final class ExportCommand implements Command {
                 if (AclText.masked(znode.acl())) {
                     reported.problem(znode.path(), "its ACL's password hashes are hidden without the admin permission");
                 }
-                writer.write(znode);
+                writer.write(kinds.complete(znode), znode.stat());
                 written++;
             });
             String message = "Exported " + Text.count(written, "znode") + " to " + destination

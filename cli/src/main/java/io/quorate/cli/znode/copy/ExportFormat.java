@@ -10,9 +10,10 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.AclText;
 import io.quorate.cli.znode.Typed;
-import io.quorate.cli.znode.subtree.Znode;
+import io.quorate.txn.NodeKind;
 import io.quorate.wire.Zxid;
 import java.io.CharConversionException;
 import java.io.Closeable;
@@ -22,6 +23,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +39,6 @@ final class ExportFormat {
 
     private ExportFormat() {}
 
-    /** What import needs of a line. The ACL is empty if the line has none. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Entry(String path, byte @Nullable [] data, List<ACL> acl, boolean ephemeral) {}
-
     static final class Writer implements Closeable {
         private final JsonGenerator json;
 
@@ -48,8 +46,7 @@ final class ExportFormat {
             json = JSON.createGenerator(out);
         }
 
-        void write(Znode znode) {
-            Stat stat = znode.stat();
+        void write(CopiedZnode znode, Stat stat) {
             try {
                 json.writeStartObject();
                 json.writeStringField("path", znode.path());
@@ -66,6 +63,13 @@ final class ExportFormat {
                 json.writeStringField("mzxid", Zxid.hex(stat.getMzxid()));
                 json.writeNumberField("version", stat.getVersion());
                 json.writeBooleanField("ephemeral", znode.ephemeral());
+                json.writeNumberField("counter", znode.counter());
+                if (znode.kind() == NodeKind.CONTAINER || znode.kind() == NodeKind.TTL) {
+                    json.writeStringField("kind", Text.word(znode.kind()));
+                }
+                if (znode.kind() == NodeKind.TTL) {
+                    json.writeNumberField("ttlMillis", znode.ttlMillis());
+                }
                 json.writeEndObject();
                 json.writeRaw('\n');
             } catch (IOException e) {
@@ -95,7 +99,7 @@ final class ExportFormat {
 
         /** Null at the end of the file. */
         @Nullable
-        Entry next() throws IOException {
+        CopiedZnode next() throws IOException {
             try {
                 JsonToken token = json.nextToken();
                 line = json.currentTokenLocation().getLineNr();
@@ -117,12 +121,17 @@ final class ExportFormat {
             return CliException.usage(name + ":" + line + ": " + cause);
         }
 
-        private Entry entry() throws IOException {
+        private CopiedZnode entry() throws IOException {
             String path = null;
             byte[] data = null;
             boolean hasData = false;
             List<ACL> acl = List.of();
             boolean ephemeral = false;
+            NodeKind kind = NodeKind.PERSISTENT;
+            long ttlMillis = 0;
+            int counter = CopiedZnode.UNKNOWN;
+            Integer cversion = null;
+            int children = 0;
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
                 JsonToken value = json.nextToken();
                 switch (field) {
@@ -134,6 +143,12 @@ final class ExportFormat {
                     case "acl" -> acl = acl(value);
                     case "ephemeral" -> ephemeral |= json.getBooleanValue();
                     case "ephemeralOwner" -> ephemeral |= !json.getText().matches("0|0x0|null");
+                    case "kind" -> kind = kind(json.getText());
+                    case "ttlMillis" -> ttlMillis = number(field, 0, NodeKind.MAX_TTL_MILLIS);
+                    case "counter" -> counter = (int) number(field, 0, Integer.MAX_VALUE);
+                    // As inspect writes them.
+                    case "cversion" -> cversion = (int) number(field, Integer.MIN_VALUE, Integer.MAX_VALUE);
+                    case "numChildren" -> children = (int) number(field, 0, Integer.MAX_VALUE);
                     default -> {}
                 }
                 json.skipChildren();
@@ -141,7 +156,29 @@ final class ExportFormat {
             if (path == null || !hasData) {
                 throw CliException.usage("an entry needs \"path\" and \"data\"");
             }
-            return new Entry(path, data, acl, ephemeral);
+            if (kind == NodeKind.TTL && ttlMillis == 0) {
+                throw CliException.usage("a TTL node needs \"ttlMillis\"");
+            }
+            if (counter == CopiedZnode.UNKNOWN && cversion != null) {
+                counter = CopiedZnode.counterOf(cversion, children);
+            }
+            kind = ephemeral ? NodeKind.EPHEMERAL : kind;
+            return new CopiedZnode(path, data, acl, kind, kind == NodeKind.TTL ? ttlMillis : 0, counter);
+        }
+
+        private long number(String field, long least, long most) throws IOException {
+            Long number = json.getText().matches("-?[0-9]{1,18}") ? Long.valueOf(json.getText()) : null;
+            if (number == null || number < least || number > most) {
+                throw CliException.usage("\"" + field + "\" must be a whole number from " + least + " to " + most);
+            }
+            return number;
+        }
+
+        private static NodeKind kind(String word) {
+            return Stream.of(NodeKind.values())
+                    .filter(kind -> kind.name().equalsIgnoreCase(word.strip()))
+                    .findFirst()
+                    .orElseThrow(() -> CliException.usage("\"kind\" must be persistent, container, ttl or ephemeral"));
         }
 
         private List<ACL> acl(JsonToken start) throws IOException {

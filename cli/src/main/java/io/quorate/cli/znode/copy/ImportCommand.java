@@ -3,7 +3,6 @@ package io.quorate.cli.znode.copy;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.output.CliException;
-import io.quorate.cli.output.Progress;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.AclText;
@@ -11,7 +10,6 @@ import io.quorate.cli.znode.SystemTree;
 import io.quorate.cli.znode.Typed;
 import io.quorate.cli.znode.ZnodePaths;
 import io.quorate.cli.znode.subtree.TreePlan;
-import io.quorate.cli.znode.subtree.TreeWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -44,11 +42,12 @@ final class ImportCommand implements Command.Changing {
     @Mixin
     private WriteOptions options = new WriteOptions();
 
-    private record Contents(String root, String destination, long znodes) {}
+    private record Contents(String root, String destination, long znodes, long ephemerals) {}
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException, KeeperException {
         options.check();
+        invocation.expectBulk();
         if (Files.isDirectory(file)) {
             throw CliException.usage(file + " is a folder, not an export file");
         }
@@ -71,37 +70,34 @@ final class ImportCommand implements Command.Changing {
 
     private Result load(Invocation invocation, Path source) throws IOException, InterruptedException, KeeperException {
         Contents contents = check(invocation, source);
+        SystemTree system = SystemTree.of(invocation);
+        Subtree subtree = sink -> {
+            try (ExportFormat.Reader reader = open(source)) {
+                for (CopiedZnode entry = reader.next(); entry != null; entry = reader.next()) {
+                    String path = ZnodePaths.move(entry.path(), contents.root, contents.destination);
+                    if (!entry.ephemeral() && !system.leftOut(contents.root, path)) {
+                        sink.accept(entry.at(path));
+                    }
+                }
+            }
+        };
+        TreeWriter writer = TreeWriter.plan(invocation, options, contents.destination, subtree);
         TreePlan plan = new TreePlan(
                 contents.destination,
                 contents.znodes,
                 "import " + Text.count(contents.znodes, "znode") + " at " + contents.destination + " on "
-                        + invocation.target().displayName() + options.policy());
+                        + invocation.target().displayName() + options.policy() + ", " + writer.describe());
         if (!invocation.confirm(plan, "Import?")) {
             return plan;
         }
-        TreeWriter writer = options.writer(invocation.client());
-        SystemTree system = SystemTree.of(invocation);
-        long ephemerals = 0;
-        try (ExportFormat.Reader reader = open(source);
-                Progress progress = invocation.console().progress("importing", contents.znodes)) {
-            for (ExportFormat.Entry entry = reader.next(); entry != null; entry = reader.next()) {
-                String path = ZnodePaths.move(entry.path(), contents.root, contents.destination);
-                if (entry.ephemeral()) {
-                    ephemerals++;
-                } else if (!system.leftOut(contents.root, path)) {
-                    writer.write(path, entry.data(), options.acl(entry.acl()));
-                    progress.advance(1);
-                }
-            }
-            writer.finish();
-        }
-        return options.outcome(contents.destination, writer, ephemerals, 0);
+        Written written = writer.copy(subtree);
+        return options.outcome(contents.destination, written, contents.ephemerals, 0);
     }
 
     private Contents check(Invocation invocation, Path source)
             throws IOException, InterruptedException, KeeperException {
         try (ExportFormat.Reader reader = open(source)) {
-            ExportFormat.Entry entry = reader.next();
+            CopiedZnode entry = reader.next();
             if (entry == null) {
                 throw CliException.usage(file + " holds no znodes");
             }
@@ -110,12 +106,14 @@ final class ImportCommand implements Command.Changing {
             SystemTree system = SystemTree.of(invocation);
             Deque<String> ancestors = new ArrayDeque<>();
             long znodes = 0;
+            long ephemerals = 0;
             for (boolean first = true; entry != null; entry = reader.next(), first = false) {
                 invocation.cancellation().check();
                 if (!first) {
                     requireParent(reader, ancestors, entry.path());
                 }
                 if (entry.ephemeral()) {
+                    ephemerals++;
                     continue;
                 }
                 ancestors.push(entry.path());
@@ -132,7 +130,7 @@ final class ImportCommand implements Command.Changing {
                 }
                 znodes++;
             }
-            return new Contents(root, destination, znodes);
+            return new Contents(root, destination, znodes, ephemerals);
         }
     }
 

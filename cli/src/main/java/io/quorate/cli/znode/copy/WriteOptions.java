@@ -7,19 +7,18 @@ import io.quorate.cli.znode.AclText;
 import io.quorate.cli.znode.SystemTree;
 import io.quorate.cli.znode.ZnodePaths;
 import io.quorate.cli.znode.subtree.TreeOutcome;
-import io.quorate.cli.znode.subtree.TreeWriter;
+import io.quorate.txn.NodeKind;
 import java.io.IOException;
 import java.util.List;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How {@code import} and {@code cp} treat ACLs and what is already there. */
-final class WriteOptions {
-    @Option(names = "--overwrite", description = "Replace the data of znodes that exist. They keep their ACLs.")
+/** How a copy treats what is already there, and what it leaves behind. */
+public final class WriteOptions {
+    @Option(names = "--overwrite", description = "Replace the data of znodes that exist.")
     private boolean overwrite;
 
     @Option(names = "--keep-existing", description = "Leave znodes that exist as they are, and add the others.")
@@ -28,9 +27,15 @@ final class WriteOptions {
     @Option(names = "--acl", paramLabel = "ACL", description = "Give new znodes this ACL instead of their own.")
     private @Nullable String aclText;
 
+    @Option(names = "--no-counters", description = "Do not carry over the counters of sequential names.")
+    private boolean noCounters;
+
+    @Option(names = "--persistent", description = "Make containers and TTL nodes persistent.")
+    private boolean persistent;
+
     private List<ACL> replacement = List.of();
 
-    void check() {
+    public void check() {
         if (overwrite && keepExisting) {
             throw CliException.usage("choose one of --overwrite and --keep-existing");
         }
@@ -41,8 +46,23 @@ final class WriteOptions {
         return aclText != null;
     }
 
-    List<ACL> acl(List<ACL> own) {
-        return replacesAcl() ? replacement : own.isEmpty() ? ZooDefs.Ids.OPEN_ACL_UNSAFE : own;
+    /** Only a session has the identities that {@code auth} stands for. */
+    boolean needsSession() {
+        return replacement.stream().anyMatch(entry -> entry.getId().getScheme().equals("auth"));
+    }
+
+    public boolean overwrites() {
+        return overwrite;
+    }
+
+    CopiedZnode adjust(CopiedZnode znode) {
+        return new CopiedZnode(
+                znode.path(),
+                znode.data(),
+                replacesAcl() ? replacement : znode.acl().isEmpty() ? ZooDefs.Ids.OPEN_ACL_UNSAFE : znode.acl(),
+                persistent ? NodeKind.PERSISTENT : znode.kind(),
+                persistent ? 0 : znode.ttlMillis(),
+                noCounters ? 0 : znode.counter());
     }
 
     /** Refuses to merge into a subtree that exists unless told how, and ever to write in the server's own. */
@@ -51,31 +71,24 @@ final class WriteOptions {
         if (SystemTree.of(invocation).holds(path)) {
             throw CliException.refused(path + " belongs to the server. Nothing was changed.");
         }
-        if (!overwrite
-                && !keepExisting
-                && !path.equals(ZnodePaths.ROOT)
-                && invocation.client().exists(path, false) != null) {
+        if (!overwrite && !keepExisting && !path.equals(ZnodePaths.ROOT) && Lookups.exists(invocation.client(), path)) {
             throw CliException.refused(path + " already exists. Nothing was changed.")
                     .advise("Add --overwrite or --keep-existing to merge into it.");
         }
-    }
-
-    TreeWriter writer(ZooKeeper client) {
-        return new TreeWriter(client, overwrite);
     }
 
     String policy() {
         return overwrite ? ", replacing the data of any that exist" : keepExisting ? ", keeping any that exist" : "";
     }
 
-    TreeOutcome outcome(String path, TreeWriter writer, long ephemerals, long problems) {
-        String message = "Created " + Text.count(writer.created(), "znode")
-                + (writer.existing() == 0
+    TreeOutcome outcome(String path, Written written, long ephemerals, long problems) {
+        String message = "Created " + Text.count(written.created(), "znode")
+                + (written.existing() == 0
                         ? ""
-                        : (overwrite ? "; overwrote " : "; kept ") + Text.number(writer.existing()))
+                        : (overwrite ? "; overwrote " : "; kept ") + Text.number(written.existing()))
                 + (ephemerals == 0 ? "" : "; skipped " + Text.count(ephemerals, "ephemeral"));
-        long replaced = overwrite ? writer.existing() : 0;
+        long replaced = overwrite ? written.existing() : 0;
         return new TreeOutcome(
-                path, writer.created() + replaced, ephemerals + writer.existing() - replaced, problems, message);
+                path, written.created() + replaced, ephemerals + written.existing() - replaced, problems, message);
     }
 }

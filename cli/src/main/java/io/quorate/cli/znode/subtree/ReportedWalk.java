@@ -9,6 +9,7 @@ import io.quorate.cli.output.Text;
 import java.io.IOException;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
 
 /** A walk as a command makes it: with progress, and a warning and exit status 1 for whatever had to be left out. */
 public final class ReportedWalk implements TreeWalker.Observer, AutoCloseable {
@@ -18,15 +19,24 @@ public final class ReportedWalk implements TreeWalker.Observer, AutoCloseable {
 
     private final Invocation invocation;
     private final Console console;
-    private final Progress progress;
+    private final @Nullable Progress progress;
     private long visited;
     private long problems;
 
     public ReportedWalk(Invocation invocation, String label, long total) {
+        this(invocation, invocation.console().progress(label, total));
+    }
+
+    private ReportedWalk(Invocation invocation, @Nullable Progress progress) {
         invocation.expectBulk();
         this.invocation = invocation;
         this.console = invocation.console();
-        this.progress = console.progress(label, total);
+        this.progress = progress;
+    }
+
+    /** For a walk that feeds something with a progress bar of its own. */
+    public static ReportedWalk withoutProgress(Invocation invocation) {
+        return new ReportedWalk(invocation, null);
     }
 
     /** The number of znodes at and below a path. */
@@ -53,7 +63,9 @@ public final class ReportedWalk implements TreeWalker.Observer, AutoCloseable {
     @Override
     public void visited() {
         visited++;
-        progress.advance(1);
+        if (progress != null) {
+            progress.advance(1);
+        }
     }
 
     @Override
@@ -82,7 +94,9 @@ public final class ReportedWalk implements TreeWalker.Observer, AutoCloseable {
 
     @Override
     public void close() {
-        progress.close();
+        if (progress != null) {
+            progress.close();
+        }
         if (problems > MAX_WARNINGS) {
             console.warn("and " + Text.count(problems - MAX_WARNINGS, "other znode"));
         }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooKeeper;
@@ -58,6 +59,14 @@ public final class TreeWalker {
 
         void denied(String path);
     }
+
+    public static final Observer UNOBSERVED = new Observer() {
+        @Override
+        public void visited() {}
+
+        @Override
+        public void denied(String path) {}
+    };
 
     /** A place in the visiting order. */
     private abstract static class Slot {
@@ -235,8 +244,13 @@ public final class TreeWalker {
         pipeline.send(reply -> client.getChildren(
                 fetch.path,
                 false,
-                (int rc, String p, Object context, List<String> names) -> reply.arrived(rc, code -> {
+                (int rc, String p, Object context, List<String> names, Stat listed) -> reply.arrived(rc, code -> {
                     if (accept(fetch, code) && !names.isEmpty()) {
+                        // The counter of a copy must cover the children that were created since the stat was read.
+                        Stat stat = Objects.requireNonNull(fetch.stat);
+                        stat.setCversion(listed.getCversion());
+                        stat.setNumChildren(listed.getNumChildren());
+                        stat.setPzxid(listed.getPzxid());
                         Siblings siblings = new Siblings(fetch, names);
                         siblings.next = fetch.next;
                         fetch.next = siblings;

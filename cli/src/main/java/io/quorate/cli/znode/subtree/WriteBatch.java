@@ -9,7 +9,7 @@ import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
 
 /** Sends writes many to a transaction. If one fails, its writes are sent singly so that each has its own outcome. */
-final class WriteBatch {
+public final class WriteBatch {
     private static final int MAX_OPS = 1000;
 
     /** Well under the default limit on a request, which is one megabyte. */
@@ -24,13 +24,13 @@ final class WriteBatch {
     private final List<Write> writes = new ArrayList<>();
     private int bytes;
 
-    WriteBatch(ZooKeeper client, Pipeline pipeline) {
+    public WriteBatch(ZooKeeper client, Pipeline pipeline) {
         this.client = client;
         this.pipeline = pipeline;
     }
 
     /** After a lost connection {@code outcome} may be that of a second attempt. */
-    void add(Op op, int payloadBytes, Pipeline.Handler outcome) throws KeeperException, InterruptedException {
+    public void add(Op op, int payloadBytes, Pipeline.Handler outcome) throws KeeperException, InterruptedException {
         int size = OP_OVERHEAD_BYTES + 3 * op.getPath().length() + payloadBytes;
         if (writes.size() == MAX_OPS || bytes + size > MAX_BYTES) {
             flush();
@@ -39,7 +39,7 @@ final class WriteBatch {
         bytes += size;
     }
 
-    void flush() throws KeeperException, InterruptedException {
+    public void flush() throws KeeperException, InterruptedException {
         if (!writes.isEmpty()) {
             send(List.copyOf(writes));
             writes.clear();

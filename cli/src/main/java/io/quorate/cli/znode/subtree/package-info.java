@@ -1,2 +1,2 @@
-/** Walks, writes and deletes whole subtrees in bounded memory, on the command's thread. */
+/** Walks and deletes whole subtrees, and batches writes, in bounded memory, on the command's thread. */
 package io.quorate.cli.znode.subtree;

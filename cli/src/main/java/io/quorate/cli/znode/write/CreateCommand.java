@@ -8,7 +8,6 @@ import io.quorate.cli.output.Result;
 import io.quorate.cli.znode.AclText;
 import io.quorate.cli.znode.Typed;
 import io.quorate.cli.znode.ZnodePaths;
-import io.quorate.cli.znode.subtree.TreeWriter;
 import java.io.IOException;
 import java.util.List;
 import org.apache.zookeeper.CreateMode;
@@ -89,7 +88,7 @@ final class CreateCommand implements Command.Changing {
             return plan(invocation, path);
         }
         if (parents) {
-            TreeWriter.createParents(client, path, acl);
+            Parents.create(client, path, acl);
         }
         try {
             String created = client.create(path, data, acl, mode, new Stat(), ttlMillis);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.znode.ZnodePaths;
-import io.quorate.cli.znode.subtree.TreeWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.CreateMode;
@@ -76,7 +75,7 @@ final class QuotaStore {
             client.setData(limitPath, limits.getStatsBytes(), -1);
             return;
         }
-        TreeWriter.createParents(client, limitPath, Ids.OPEN_ACL_UNSAFE);
+        Parents.create(client, limitPath, Ids.OPEN_ACL_UNSAFE);
         StatsTrack nothing = new StatsTrack();
         nothing.setCount(0);
         nothing.setBytes(0);

@@ -23,7 +23,7 @@ class ExportFormatFuzzTest {
         String text = LINE.substring(0, from) + data.consumeRemainingAsString() + LINE.substring(to);
         try (ExportFormat.Reader reader =
                 new ExportFormat.Reader(new ByteArrayInputStream(text.getBytes(UTF_8)), "f")) {
-            for (ExportFormat.Entry entry = reader.next(); entry != null; entry = reader.next()) {
+            for (CopiedZnode entry = reader.next(); entry != null; entry = reader.next()) {
                 assertThat(entry.path()).startsWith("/");
                 assertThat(AclText.format(entry.acl()).stream().map(AclText::parseEntry))
                         .isEqualTo(entry.acl());

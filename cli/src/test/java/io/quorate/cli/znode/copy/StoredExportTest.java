@@ -17,7 +17,7 @@ class StoredExportTest {
         Map<String, String> znodes = new TreeMap<>();
         try (ExportFormat.Reader reader = new ExportFormat.Reader(
                 Files.newInputStream(StoredFilesTest.STORED.resolve("export.jsonl")), "export")) {
-            for (ExportFormat.Entry entry; (entry = reader.next()) != null; ) {
+            for (CopiedZnode entry; (entry = reader.next()) != null; ) {
                 znodes.put(entry.path(), entry.data() == null ? "" : new String(entry.data(), UTF_8));
                 assertThat(entry.acl())
                         .isEqualTo(
