@@ -1,6 +1,5 @@
 package io.quorate.agent;
 
-import io.quorate.security.Tls;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.Deadline;
 import io.quorate.agent.api.NodeClient;
@@ -19,6 +18,7 @@ import io.quorate.membership.Member;
 import io.quorate.membership.Membership;
 import io.quorate.net.Handshakes;
 import io.quorate.net.LinkOptions;
+import io.quorate.security.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
