@@ -1,0 +1,128 @@
+package io.quorate.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.quorate.cli.output.Console;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class OptionFitTest {
+    /** These stop at a missing file, or would ask Kubernetes, before they turn to the cluster. */
+    private static final Set<String> NOT_RUN =
+            Set.of("server", "kube roll", "kube scale", "inspect repair", "recover", "import", "playbook resume");
+
+    @TempDir
+    Path home;
+
+    private static Map<String, CommandLine> commands() {
+        Map<String, CommandLine> all = new TreeMap<>();
+        collect(Parser.everything(), all);
+        return all;
+    }
+
+    private static void collect(CommandLine command, Map<String, CommandLine> all) {
+        all.put(command.getCommandSpec().qualifiedName().replaceFirst("^quorate ?", ""), command);
+        command.getSubcommands().values().forEach(subcommand -> collect(subcommand, all));
+    }
+
+    private String run(List<String> words) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Console console = new Console(InputStream.nullInputStream(), out, out, false, false);
+        try (Invocation invocation = new Invocation(console, Map.of("QUORATE_HOME", home.toString()))) {
+            return invocation.run(words).status() + " " + out.toString(UTF_8);
+        }
+    }
+
+    @Test
+    void everyRuleNamesWhatItsCommandHas() {
+        Map<String, CommandLine> commands = commands();
+        for (OptionFit.Rule rule : OptionFit.rules()) {
+            assertThat(commands).containsKey(rule.command());
+            Stream.concat(rule.options().stream(), rule.conditions().stream())
+                    .forEach(name -> assertThat(
+                                    OptionFit.find(commands.get(rule.command()).getCommandSpec(), name.split("=", 2)[0]))
+                            .as("%s of %s", name, rule.command())
+                            .isNotNull());
+        }
+    }
+
+    /** A new command that asks no cluster fails here, until it has a rule. */
+    @Test
+    void eachExampleInTheHelpEitherLooksUpItsContextOrRefusesIt() {
+        Map<String, String> ignoring = new TreeMap<>();
+        List<String> tried = new ArrayList<>();
+        commands().forEach((name, command) -> {
+            if (!command.getSubcommands().isEmpty() || NOT_RUN.contains(name)) {
+                return;
+            }
+            for (String line : command.getCommandSpec().usageMessage().footer()) {
+                if (!line.startsWith("  quorate ") || line.matches(".*(--context|--from|[$<]).*")) {
+                    continue;
+                }
+                List<String> words = new ArrayList<>(Words.of(
+                                line.substring("  quorate ".length()).replaceFirst(" +([|>#]|&&) .*", ""))
+                        .texts());
+                words.addAll(List.of("--context", "absent"));
+                if (!words.contains("--dry-run")) {
+                    words.add("--dry-run");
+                }
+                String outcome = run(words);
+                tried.add(name);
+                if (!outcome.matches("(?s)2 .*(no context named absent|--context has no effect).*")) {
+                    ignoring.put(line, outcome);
+                }
+            }
+        });
+        assertThat(tried).hasSizeGreaterThan(Commands.names().size());
+        assertThat(ignoring).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "local up --tls, quorate init --tls",
+        "--tls demo, --tls has no effect on demo",
+        "init a -s b, --server has no effect on init without --join",
+        "inspect --tls verify dir, --tls has no effect on inspect verify",
+        "doctor --from logs -s a, with --from",
+        "status --interval 1s, without --watch",
+        "bench --writes 5, without WORKLOAD=mixed",
+        "bench FILL --duration 1s, with WORKLOAD=fill",
+        "--json get /a --hex, with --json",
+        "ls /a -w --count, --watch has no effect"
+    })
+    void refuses(String line, String words) {
+        assertThat(run(Words.of(line).texts())).startsWith("2 ").contains(words);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"status -w --interval 1s", "bench mixed --writes 5", "init --tls a", "init --join a -s b"})
+    void takes(String line) {
+        assertThat(Parser.parse(Words.of(line).texts()).remark()).isNull();
+    }
+
+    @Test
+    void aWrappersClusterIsLetPassWithARemark() {
+        assertThat(run(List.of("-s", "a", "context", "list"))).startsWith("0 ").contains("asks no cluster: --server");
+        assertThatThrownBy(() -> Parser.parse(List.of("context", "list", "-s", "a")))
+                .hasMessageContaining("no effect");
+    }
+
+    @Test
+    void theVersionIsNotPassedOver() {
+        assertThat(run(List.of("-V", "status"))).startsWith("0 quorate ");
+    }
+}
