@@ -18,15 +18,19 @@ class OptionsAreReadTest {
                 .toList();
         assertThat(options).isNotEmpty();
         return options.stream()
-                .filter(field ->
-                        field.getAccessesToSelf().stream().noneMatch(access -> access.getAccessType() == AccessType.GET))
+                .filter(field -> field.getAccessesToSelf().stream()
+                        .noneMatch(access -> access.getAccessType() == AccessType.GET))
                 .toList();
     }
 
     @Test
     void everyOptionAndOperandIsRead() {
         JavaClasses cli = new ClassFileImporter().importPackages("io.quorate.cli");
-        assertThat(unread(cli, "picocli.CommandLine$Option", "picocli.CommandLine$Parameters", "picocli.CommandLine$Mixin"))
+        assertThat(unread(
+                        cli,
+                        "picocli.CommandLine$Option",
+                        "picocli.CommandLine$Parameters",
+                        "picocli.CommandLine$Mixin"))
                 .isEmpty();
     }
 

@@ -96,9 +96,13 @@ public final class Invocation implements AutoCloseable {
         if (context == null && !given.containsKey(Setting.SERVER)) {
             context = contexts().current();
         }
-        return context == null
+        Target target = context == null
                 ? new Target(null, given)
                 : contexts().load(context).with(given);
+        if (given.containsKey(Setting.KEY_STORE_PASSWORD_FILE) && target.get(Setting.KEY_STORE) == null) {
+            throw CliException.usage("--key-store-password-file has no effect without --key-store");
+        }
+        return target;
     }
 
     /** The shared session, connected; opened on first use and again after it has expired. Do not close it. */
@@ -203,6 +207,9 @@ public final class Invocation implements AutoCloseable {
         try {
             Parser.Parsed parsed = Parser.parse(arguments);
             inner = withOptions(parsed.options().within(options));
+            if (parsed.remark() != null) {
+                console.warn(parsed.remark());
+            }
             try {
                 Result result = parsed.command().run(inner);
                 outcome = result.exitCode();

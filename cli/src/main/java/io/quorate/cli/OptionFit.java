@@ -6,11 +6,9 @@ import io.quorate.cli.output.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
 /** Refuses an option that would have no effect on the command line that it is in. */
@@ -20,7 +18,7 @@ final class OptionFit {
 
     /**
      * {@code COMMAND: OPTIONS needs|excludes CONDITIONS}, or {@code COMMAND: OPTIONS never}. One of the conditions is
-     * enough. Each is an option or an operand's label, and may have values after {@code =}. A rule for a group holds for
+     * enough. Each is an option or an operand's label, and may have a value after {@code =}. A rule for a group holds for
      * all of its commands.
      */
     private static final String RULES = """
@@ -74,10 +72,6 @@ final class OptionFit {
             playbook list: --names excludes --json
             playbook check: CLUSTER never
             completion: CLUSTER never
-            bench: --writes needs WORKLOAD=mixed
-            bench: --count excludes WORKLOAD=create-delete,sequential
-            bench: --in-flight excludes WORKLOAD=watches,connect,expire,ephemerals
-            bench: --warmup --duration excludes WORKLOAD=fill
             help: CLUSTER never
             """;
 
@@ -164,7 +158,8 @@ final class OptionFit {
     }
 
     private String hint(String option) {
-        return option.equals("--tls") && MAKERS.contains(levels.get(0).commandSpec().name())
+        return option.equals("--tls")
+                        && MAKERS.contains(levels.get(0).commandSpec().name())
                 ? ", or make a cluster with TLS on this host: quorate init --tls --in-place localhost,localhost,localhost"
                 : "";
     }
@@ -188,8 +183,7 @@ final class OptionFit {
         if (argument == null || parts.length == 1) {
             return argument != null || outermost.hasMatchedOption(parts[0]);
         }
-        return List.of(parts[1].split(",", -1))
-                .contains(argument.stringValues().get(0).toLowerCase(Locale.ROOT));
+        return parts[1].equalsIgnoreCase(argument.stringValues().get(0));
     }
 
     /** The option or operand, if it was typed after the command's first word. */
@@ -204,12 +198,11 @@ final class OptionFit {
     }
 
     static @Nullable ArgSpec find(CommandSpec command, String name) {
-        OptionSpec option = command.optionsMap().get(name);
         for (ArgSpec operand : command.positionalParameters()) {
-            if (Objects.equals(operand.paramLabel(), name)) {
+            if (name.equals(operand.paramLabel())) {
                 return operand;
             }
         }
-        return option;
+        return command.optionsMap().get(name);
     }
 }

@@ -31,8 +31,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Parser {
     private Parser() {}
 
-    /** A command with its own options filled in, and the global ones. */
-    public record Parsed(Command command, Options options) {}
+    /**
+     * A command with its own options filled in, and the global ones.
+     *
+     * @param remark names the options that were let pass although they are not used
+     */
+    public record Parsed(
+            Command command, Options options, @Nullable String remark) {
+        Parsed(Command command, Options options) {
+            this(command, options, null);
+        }
+    }
 
     /** The text of {@code --help} or {@code --version}. */
     public record Help(String text) implements Result, Command.ReadOnly {
@@ -68,7 +77,7 @@ public final class Parser {
         }
         if (at == words.size()) {
             if (words.contains("--version") || words.contains("-V")) {
-                return new Parsed(new Help("quorate " + Build.CURRENT.version()), Options.NONE);
+                return version();
             }
             if (words.contains("--help") || words.contains("-h")) {
                 return new Parsed(help(everything()), Options.NONE);
@@ -146,13 +155,20 @@ public final class Parser {
         if (given.containsKey("help")) {
             return new Parsed(help(leaf), Options.NONE);
         }
+        if (given.containsKey("version")) {
+            return version();
+        }
         if (!(leaf.getCommand() instanceof Command command)) {
             throw new ParameterException(
                     leaf,
                     leaf.getCommandName() + " needs one of: "
                             + Text.list(leaf.getSubcommands().keySet()));
         }
-        return new Parsed(command, options(given));
+        return new Parsed(command, options(given), new OptionFit(outermost).check());
+    }
+
+    private static Parsed version() {
+        return new Parsed(new Help("quorate " + Build.CURRENT.version()), Options.NONE);
     }
 
     private static Options options(Map<String, String> given) {

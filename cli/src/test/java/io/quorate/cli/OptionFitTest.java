@@ -53,8 +53,8 @@ class OptionFitTest {
         for (OptionFit.Rule rule : OptionFit.rules()) {
             assertThat(commands).containsKey(rule.command());
             Stream.concat(rule.options().stream(), rule.conditions().stream())
-                    .forEach(name -> assertThat(
-                                    OptionFit.find(commands.get(rule.command()).getCommandSpec(), name.split("=", 2)[0]))
+                    .forEach(name -> assertThat(OptionFit.find(
+                                    commands.get(rule.command()).getCommandSpec(), name.split("=", 2)[0]))
                             .as("%s of %s", name, rule.command())
                             .isNotNull());
         }
@@ -73,9 +73,9 @@ class OptionFitTest {
                 if (!line.startsWith("  quorate ") || line.matches(".*(--context|--from|[$<]).*")) {
                     continue;
                 }
-                List<String> words = new ArrayList<>(Words.of(
-                                line.substring("  quorate ".length()).replaceFirst(" +([|>#]|&&) .*", ""))
-                        .texts());
+                List<String> words = new ArrayList<>(
+                        Words.of(line.substring("  quorate ".length()).replaceFirst(" +([|>#]|&&) .*", ""))
+                                .texts());
                 words.addAll(List.of("--context", "absent"));
                 if (!words.contains("--dry-run")) {
                     words.add("--dry-run");
@@ -99,8 +99,8 @@ class OptionFitTest {
         "inspect --tls verify dir, --tls has no effect on inspect verify",
         "doctor --from logs -s a, with --from",
         "status --interval 1s, without --watch",
-        "bench --writes 5, without WORKLOAD=mixed",
-        "bench FILL --duration 1s, with WORKLOAD=fill",
+        "bench --writes 5, no effect on the workload write",
+        "bench FILL --duration 1s, no effect on the workload fill",
         "--json get /a --hex, with --json",
         "ls /a -w --count, --watch has no effect"
     })
@@ -109,7 +109,7 @@ class OptionFitTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"status -w --interval 1s", "bench mixed --writes 5", "init --tls a", "init --join a -s b"})
+    @CsvSource({"status -w --interval 1s", "init --tls a", "init --join a -s b"})
     void takes(String line) {
         assertThat(Parser.parse(Words.of(line).texts()).remark()).isNull();
     }

@@ -34,6 +34,8 @@ class InitTest {
         cluster.awaitHealthy();
         String third = cluster.join("localhost");
         assertThat(cluster.zooCfg(3)).content().contains("maxClientCnxns=77", "sslQuorum=true");
+        assertThat(cluster.zooCfg(3).resolveSibling("session.secret"))
+                .hasSameTextualContentAs(cluster.zooCfg(1).resolveSibling("session.secret"));
         cluster.start(QUORATE, 3);
         cli.input("member add '" + third + "'\nleader transfer\n").run("--yes").assertExit(0);
     }

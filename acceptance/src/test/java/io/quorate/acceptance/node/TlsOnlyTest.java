@@ -10,6 +10,7 @@ import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,7 @@ class TlsOnlyTest {
     private InPlaceCluster cluster;
 
     @Test
-    void everyCommandWorksAndALaxLearnerIsCritical() {
+    void everyCommandWorksAndALaxLearnerIsCritical() throws IOException {
         cluster = new InPlaceCluster(harness, cli, "--tls", "localhost,localhost,localhost");
         cluster.start(QUORATE, 1, 2, 3);
         String address = cluster.awaitHealthy().at("/nodes/0/address").asText();
@@ -79,6 +80,7 @@ class TlsOnlyTest {
                         .err())
                 .contains("plaintext");
         inOneShell("observer add " + fourth, "member promote 4", "member demote 3", "restart 3");
+        changeTheAuthority();
         cluster.stop(1);
         String fifth = cluster.join("localhost");
         cluster.start(QUORATE, 5);
@@ -118,6 +120,34 @@ class TlsOnlyTest {
         inOneShell("observer add " + fourth, "member promote 4", "member demote " + follower);
         assertThat(cli.run("status").assertExit(1).out())
                 .containsPattern("critical: node 4 .* needs no client certificate");
+    }
+
+    /** A folder that still has the old key, and a token file with one more token, each make no node. */
+    private void changeTheAuthority() throws IOException {
+        Path folder = cli.home().resolve("a folder");
+        String oldKey = Files.readString(folder.resolve("ca-key.pem"));
+        cluster.run("cert", "renew", "--new-authority", "--yes");
+        Path stale = Files.createDirectory(cli.home().resolve("stale"));
+        Files.writeString(stale.resolve("ca-key.pem"), oldKey);
+        Files.copy(folder.resolve("ca.pem"), stale.resolve("ca.pem"));
+        assertThat(cli.run("init", "--join", "localhost", "--in-place", "--ca-file", "stale/ca.pem", "--yes")
+                        .assertExit(3)
+                        .err())
+                .contains("does not trust the authority here");
+        String token = Files.readString(folder.resolve("agent.token"));
+        Files.writeString(stale.resolve("tokens"), "[tokens]\nnow admin " + token + "gone admin " + "x".repeat(20));
+        assertThat(cli.run(
+                                "init",
+                                "--join",
+                                "localhost",
+                                "--ca-file",
+                                "stale/ca.pem",
+                                "--token-file",
+                                "stale/tokens",
+                                "--yes")
+                        .assertExit(3)
+                        .err())
+                .contains("would take other tokens");
     }
 
     /** One JVM for all. The shell stops at the first that fails. */

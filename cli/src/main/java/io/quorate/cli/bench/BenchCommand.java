@@ -13,6 +13,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -81,6 +83,9 @@ public final class BenchCommand implements Command.Changing {
     @Option(names = "--keep", description = "Leave the znodes behind.")
     boolean keep;
 
+    @CommandLine.Spec
+    private CommandSpec spec = CommandSpec.create();
+
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
@@ -89,6 +94,14 @@ public final class BenchCommand implements Command.Changing {
 
         static List<String> all() {
             return Arrays.stream(Workload.values()).map(Text::word).toList();
+        }
+    }
+
+    private void refuseIdleOptions(Workload chosen) {
+        for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+            if (!chosen.heeds(option.longestName())) {
+                throw CliException.usage(option.longestName() + " has no effect on the workload " + Text.word(chosen));
+            }
         }
     }
 
@@ -106,6 +119,7 @@ public final class BenchCommand implements Command.Changing {
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
         BenchPlan plan = plan();
+        refuseIdleOptions(plan.workload());
         if (invocation.options().dryRun()) {
             return plan;
         }

@@ -37,6 +37,16 @@ public enum Workload {
         return defaultCount;
     }
 
+    boolean heeds(String option) {
+        return switch (option) {
+            case "--writes" -> this == MIXED;
+            case "--count" -> this != CREATE_DELETE && this != SEQUENTIAL;
+            case "--in-flight" -> isStream() || this == FILL;
+            case "--warmup", "--duration" -> this != FILL;
+            default -> true;
+        };
+    }
+
     /** Whether it is an even stream of requests, which can be paced. */
     boolean isStream() {
         return compareTo(CHILDREN) <= 0;

@@ -30,6 +30,10 @@ interface Blueprint {
         return Map.of();
     }
 
+    default boolean hasSessionSecret() {
+        return false;
+    }
+
     default List<String> warnings() {
         return List.of();
     }

@@ -162,7 +162,7 @@ record Inheritance(SortedMap<String, String> settings, Donor model, List<String>
     /** The keys whose values the members keep to themselves. */
     List<String> secrets() {
         return settings.keySet().stream()
-                .filter(key -> Keys.isMasked(key) && Settings.MASK.equals(settings.get(key)))
+                .filter(key -> Settings.MASK.equals(settings.get(key)))
                 .toList();
     }
 

@@ -248,7 +248,17 @@ final class InitCommand implements Command.Changing {
                 "--data-dir",
                 "--data-log-dir");
         Integer agentPort = layout.given("--agent-port") ? layout.agentPort : null;
-        return ExistingCluster.of(from, hosts, layout.configDir, agentPort, given);
+        Blueprint kept = ExistingCluster.of(from, hosts, layout.configDir, agentPort, given);
+        if (given.tls()
+                && kept.nodes()
+                        .get(0)
+                        .zooCfg()
+                        .lines()
+                        .noneMatch(line -> line.matches("\\s*(secureClientPort|client\\.portUnification).*"))) {
+            throw CliException.usage(
+                    "--from keeps the ports, and " + from + " has none with TLS, so --tls does not fit");
+        }
+        return kept;
     }
 
     private Written describe(Blueprint blueprint, Path folder, Set<Long> existing, boolean written) {

@@ -1,5 +1,6 @@
 package io.quorate.cli.setup;
 
+import io.quorate.agent.api.SecretsView;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cert.AuthorityFolder;
 import io.quorate.cli.cluster.Cluster;
@@ -64,7 +65,6 @@ final class Join {
             layout.refuseInstallation();
         }
         warnings.addAll(inherited.warnings());
-        warnings.addAll(live.unchecked());
     }
 
     private static Path homeOf(Target target) {
@@ -101,6 +101,7 @@ final class Join {
         if (!inPlace) {
             drafts.forEach(draft -> service.check(draft.node()));
         }
+        warnings.addAll(live.unchecked());
         Written plan = describe(drafts, false);
         if (!invocation.confirm(plan, "Write these files?")) {
             return plan;
@@ -177,12 +178,12 @@ final class Join {
         Set<Path> named = joiner.namedFiles();
         if (named.contains(config.resolve(Blueprint.NODE_PEM))) {
             AuthorityFolder authority = AuthorityFolder.of(target);
-            files.put(
-                    Blueprint.NODE_PEM,
-                    authority
-                            .authority()
-                            .issue(joiner.line().id(), joiner.line().host()));
+            String nodePem = authority
+                    .authority()
+                    .issue(joiner.line().id(), joiner.line().host());
+            files.put(Blueprint.NODE_PEM, nodePem);
             files.put(Blueprint.CA_PEM, authority.trustedPem());
+            live.checkTrust(TrustCheck.of(nodePem, authority.trustedPem()), trustingPorts(joiner));
         }
         String javaEnv = joiner.javaEnv();
         if (javaEnv != null) {
@@ -194,6 +195,15 @@ final class Join {
                     + Text.list(named));
         }
         return files;
+    }
+
+    /** The ports whose callers are checked against the authority that {@code init} made. */
+    private static Set<String> trustingPorts(Joiner joiner) {
+        String ours = joiner.configDir().resolve(Blueprint.CA_PEM).toString();
+        Map<String, String> keys = new TreeMap<>(Map.of(
+                SecretsView.CLIENT, "ssl.trustStore.location", SecretsView.QUORUM, "ssl.quorum.trustStore.location"));
+        keys.values().removeIf(key -> !ours.equals(joiner.settings().get(key)));
+        return keys.keySet();
     }
 
     private Written describe(List<Draft> drafts, boolean written) {

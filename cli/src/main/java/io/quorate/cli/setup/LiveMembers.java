@@ -3,6 +3,7 @@ package io.quorate.cli.setup;
 import io.quorate.agent.api.ConfigValues.Entry;
 import io.quorate.agent.api.ConfigView;
 import io.quorate.agent.api.NodeView;
+import io.quorate.agent.api.SecretsView;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * What the running cluster tells of itself, for a node that is to join it.
  *
  * @param lines the members, each at an address that others can dial
- * @param unchecked the members whose settings could not be read
+ * @param unchecked in words, what members did not tell
  */
 record LiveMembers(Cluster cluster, ClusterView view, List<Member> lines, List<Donor> donors, List<String> unchecked) {
 
@@ -73,6 +74,22 @@ record LiveMembers(Cluster cluster, ClusterView view, List<Member> lines, List<D
         }
         Path configDir = Path.of(config.file()).toAbsolutePath().resolveSibling("");
         donors.add(new Donor(line, configDir, NodeValues.of(cluster, node)));
+    }
+
+    /** Holds a new node's certificates against these ports of each donor. */
+    void checkTrust(TrustCheck check, Set<String> ports) throws IOException, InterruptedException {
+        for (Donor donor : donors) {
+            SecretsView loaded = Objects.requireNonNull(cluster.agent(view.node(donor.id())))
+                    .getIfKnown(SecretsView.PATH, SecretsView.class);
+            if (loaded == null) {
+                unchecked.add("the authorities and secrets of node " + donor.id()
+                        + " were not compared, as its release is older");
+            } else {
+                loaded.ports().stream()
+                        .filter(port -> ports.contains(port.name()))
+                        .forEach(port -> check.against(donor.id(), port));
+            }
+        }
     }
 
     /** The ids of the members, and of the nodes that learn from them without being members. */

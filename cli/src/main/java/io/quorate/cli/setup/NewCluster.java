@@ -136,6 +136,11 @@ record NewCluster(List<Node> nodes, boolean tls, Path out) implements Blueprint 
             lines.add("# For the way back: Apache has TLS only with this.");
             lines.add("serverCnxnFactory=org.apache.zookeeper.server.NettyServerCnxnFactory");
         }
+        if (needsSessionSecret(members.voters().size())) {
+            lines.add("\n# With this secret a session's password cannot be worked out from its id.");
+            lines.add(line(
+                    "quorate.sessionSecretFile", config.resolve(SESSION_SECRET).toString()));
+        }
         lines.add("\n# Only holders of a certificate from this cluster's authority can act as members.");
         lines.add("sslQuorum=true");
         lines.add(line("ssl.quorum.keyStore.location", config.resolve(NODE_PEM).toString()));
@@ -145,6 +150,17 @@ record NewCluster(List<Node> nodes, boolean tls, Path out) implements Blueprint 
         lines.addAll(members.lines());
         Endpoint client = new Endpoint(self.host(), layout.clientPort + shift);
         return new Node(self.id(), self.observer(), client, config, data, log, String.join("\n", lines) + "\n");
+    }
+
+    /** Three voters or more key their sessions' passwords by themselves. */
+    private static boolean needsSessionSecret(long voters) {
+        return voters < 3;
+    }
+
+    @Override
+    public boolean hasSessionSecret() {
+        return needsSessionSecret(
+                nodes.stream().filter(node -> !node.observer()).count());
     }
 
     @Override

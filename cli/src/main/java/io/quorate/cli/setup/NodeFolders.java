@@ -170,6 +170,9 @@ final class NodeFolders {
         Map<String, String> files = new HashMap<>(blueprint.files());
         files.put(Blueprint.CA_PEM, keep(Blueprint.CA_PEM, authority.certificatePem()));
         files.put(Blueprint.TOKEN, keep(Blueprint.TOKEN, PrivateFiles.newSecret()));
+        if (blueprint.hasSessionSecret()) {
+            files.put(Blueprint.SESSION_SECRET, keep(Blueprint.SESSION_SECRET, PrivateFiles.newSecret()));
+        }
         for (Blueprint.Node node : nodes) {
             files.put(
                     Blueprint.NODE_PEM, authority.issue(node.id(), node.client().host()));

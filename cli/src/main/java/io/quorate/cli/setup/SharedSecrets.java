@@ -67,7 +67,11 @@ final class SharedSecrets {
     String file(String key, String name) throws IOException {
         Path file = folder.resolve(name);
         String text = Files.isReadable(file) ? Files.readString(file, ISO_8859_1) : null;
-        return text != null && isTheirs(key, text.trim()) ? text : null;
+        // Release 0.1.0 gives no fingerprint. Its init wrote this file, and a wrong one would let nobody in.
+        boolean untold = live.fingerprints(key).isEmpty()
+                && live.donors().stream()
+                        .allMatch(donor -> donor.values().values().containsKey(key));
+        return text != null && (untold || isTheirs(key, text.trim())) ? text : null;
     }
 
     /** The value that the members have for this key, if one of these zoo.cfg files has it too. */
