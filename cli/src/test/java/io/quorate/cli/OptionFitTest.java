@@ -21,9 +21,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class OptionFitTest {
-    /** These stop at a missing file, or would ask Kubernetes, before they turn to the cluster. */
-    private static final Set<String> NOT_RUN =
-            Set.of("server", "kube roll", "kube scale", "inspect repair", "recover", "import", "playbook resume");
+    /** Each uses its cluster, but only after a file, a plan or Kubernetes, which the test does not have. */
+    private static final Set<String> NOT_RUN = Set.of(
+            "server",
+            "kube roll",
+            "kube scale",
+            "inspect repair",
+            "recover",
+            "import",
+            "playbook resume",
+            "playbook run",
+            "shell",
+            "bench",
+            "cp",
+            "set");
 
     @TempDir
     Path home;
