@@ -32,14 +32,16 @@ storage:
   # The cluster's default if empty.
   className: ""
 
-# A Secret with token, session.secret, ca.crt and tls-combined.pem. If empty, the chart makes one and keeps it.
+# A Secret with token, backup.token, session.secret, ca.crt and tls-combined.pem. If empty, the chart makes one and keeps it.
 existingSecret: ""
 # A Secret that supplies ca.crt and tls-combined.pem instead, such as one of cert-manager's.
 existingTlsSecret: ""
 
 clientTls:
-  # Adds port 2281, with the cluster's certificate.
+  # Clients use TLS, on port 2281.
   enabled: false
+  # Leaves port 2181 open beside it. Whether that port is open cannot change after the install.
+  keepPlaintext: false
   # Whether a client needs a certificate from ca.crt: need, want or none.
   clientAuth: need
 
@@ -92,6 +94,8 @@ backup:
   keep: 7d
   # A Secret whose keys become variables, such as AWS_ACCESS_KEY_ID.
   envSecret: ""
+  # An account of yours that is bound to a role for the bucket.
+  serviceAccountName: ""
   extraArgs: []
   storage:
     size: 20Gi

@@ -8,6 +8,38 @@
 {{ include "quorate.name" . }}-peers.{{ .Release.Namespace }}.svc.{{ .Values.clusterDomain }}
 {{- end }}
 
+{{/* Not empty unless clients must use TLS. */}}
+{{- define "quorate.plaintext" -}}
+{{ if or (not .Values.clientTls.enabled) .Values.clientTls.keepPlaintext }}true{{ end }}
+{{- end }}
+
+{{/* The client port that the chart's own commands use. */}}
+{{- define "quorate.port" -}}
+{{ if include "quorate.plaintext" . }}2181{{ else }}2281{{ end }}
+{{- end }}
+
+{{- define "quorate.connectString" -}}
+{{- range $i := until (min 3 .Values.voters | int) }}
+{{- if $i }},{{ end }}{{ include "quorate.name" $ }}-{{ $i }}.{{ include "quorate.domain" $ }}:{{ include "quorate.port" $ }}
+{{- end }}
+{{- end }}
+
+{{/* What a quorate command needs in a pod, with the token of this key. */}}
+{{- define "quorate.cliEnv" -}}
+- {name: QUORATE_HOME, value: /tmp/quorate}
+- {name: QUORATE_TOKEN_FILE, value: /secrets/{{ last . }}}
+- {name: QUORATE_CA_FILE, value: /secrets/ca.crt}
+{{- if not (include "quorate.plaintext" (first .)) }}
+- {name: QUORATE_TLS, value: "true"}
+- {name: QUORATE_KEY_STORE, value: /secrets/tls-combined.pem}
+{{- end }}
+{{- end }}
+
+{{/* The volume that goes with those variables. */}}
+{{- define "quorate.cliSecrets" -}}
+{{ include "quorate.secrets" (concat . (list "ca.crt") (empty (include "quorate.plaintext" (first .)) | ternary (list "tls-combined.pem") list)) }}
+{{- end }}
+
 {{- define "quorate.labels" -}}
 app.kubernetes.io/name: quorate
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -71,14 +103,12 @@ With db.autocreate=false, empty voters found a cluster only when all of them are
   "agent.tls.keyFile" "/secrets/tls-combined.pem"
   "quorate.sessionSecretFile" "/secrets/session.secret"
   "sslQuorum" true
-  "sslQuorumReloadCertFiles" true
   "ssl.quorum.keyStore.location" "/secrets/tls-combined.pem"
   "ssl.quorum.trustStore.type" "PEM"
   "ssl.quorum.trustStore.location" "/secrets/ca.crt" }}
 {{- if .Values.clientTls.enabled }}
 {{- $own = merge (dict
   "secureClientPort" 2281
-  "client.certReload" true
   "ssl.clientAuth" .Values.clientTls.clientAuth
   "ssl.keyStore.location" "/secrets/tls-combined.pem"
   "ssl.trustStore.type" "PEM"

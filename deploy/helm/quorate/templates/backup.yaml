@@ -37,6 +37,9 @@ spec:
         app.kubernetes.io/component: backup
     spec:
       {{- include "quorate.pod" . | nindent 6 }}
+      {{- with $backup.serviceAccountName }}
+      serviceAccountName: {{ quote . }}
+      {{- end }}
       automountServiceAccountToken: false
       containers:
         - name: quorate
@@ -47,14 +50,11 @@ spec:
             - {{ $backup.destination | default "/backup/history" | quote }}
             - --keep={{ $backup.keep }}
             - --metrics=0.0.0.0:8080
-            - --server={{ range $i := until (min 3 .Values.voters | int) }}{{ if $i }},{{ end }}{{ $name }}-{{ $i }}.{{ include "quorate.domain" $ }}:2181{{ end }}
-            - --token-file=/secrets/token
-            - --ca-file=/secrets/ca.crt
+            - --server={{ include "quorate.connectString" . }}
             {{- range $backup.extraArgs }}
             - {{ quote . }}
             {{- end }}
-          env:
-            - {name: QUORATE_HOME, value: /tmp/quorate}
+          env: {{- include "quorate.cliEnv" (list . "backup.token") | nindent 12 }}
           {{- with $backup.envSecret }}
           envFrom:
             - secretRef: {name: {{ quote . }}}
@@ -70,7 +70,7 @@ spec:
             {{- end }}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
-        {{- include "quorate.secrets" (list . "token" "ca.crt") | nindent 8 }}
+        {{- include "quorate.cliSecrets" (list . "backup.token") | nindent 8 }}
         - {name: tmp, emptyDir: {}}
         {{- if not $backup.destination }}
         - name: backup

@@ -44,18 +44,15 @@ spec:
             {{- end }}
             - --timeout={{ $.Values.hooks.timeout }}
             - --wait={{ $.Values.hooks.wait }}
-            - --token-file=/secrets/token
-            - --ca-file=/secrets/ca.crt
             - --yes
-          env:
-            - {name: QUORATE_HOME, value: /tmp/quorate}
+          env: {{- include "quorate.cliEnv" (list $ "token") | nindent 12 }}
           resources: {{ toJson $.Values.hooks.resources }}
           volumeMounts:
             - {name: secrets, mountPath: /secrets, readOnly: true}
             - {name: tmp, mountPath: /tmp}
             {{- with $.Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
-        {{- include "quorate.secrets" (list $ "token" "ca.crt") | nindent 8 }}
+        {{- include "quorate.cliSecrets" (list $ "token") | nindent 8 }}
         - {name: tmp, emptyDir: {}}
         {{- with $.Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
 {{- end }}

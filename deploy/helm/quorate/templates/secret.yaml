@@ -18,6 +18,8 @@
 {{- $sec1 := regexReplaceAll "-----[A-Z ]+-----|\\s" $node.Key "" | b64dec }}
 {{- $pkcs8 := print (b64dec "MIGTAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBHk=") $sec1 | b64enc | wrapWith 64 "\n" }}
 {{- $pem := printf "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n%s" $pkcs8 $node.Cert }}
+{{- $backup := get $kept "backup.token" | b64dec | default (randAlphaNum 48) }}
+{{- $tokens := printf "[tokens]\nadmin admin %s\nbackup backup %s\n" (randAlphaNum 48) $backup }}
 apiVersion: v1
 kind: Secret
 metadata:
@@ -27,7 +29,8 @@ metadata:
     # The volumes outlast the release too.
     helm.sh/resource-policy: keep
 data:
-  token: {{ get $kept "token" | default (randAlphaNum 48 | b64enc) }}
+  token: {{ get $kept "token" | default (b64enc $tokens) }}
+  backup.token: {{ b64enc $backup }}
   session.secret: {{ get $kept "session.secret" | default (randAlphaNum 48 | b64enc) }}
   ca.crt: {{ get $kept "ca.crt" | default (b64enc $ca.Cert) }}
   ca.key: {{ b64enc $ca.Key }}

@@ -7,7 +7,9 @@ metadata:
 spec:
   selector: {{- include "quorate.nodeLabels" . | nindent 4 }}
   ports:
+    {{- if include "quorate.plaintext" . }}
     - {name: client, port: 2181, targetPort: client}
+    {{- end }}
     {{- if .Values.clientTls.enabled }}
     - {name: client-tls, port: 2281, targetPort: client-tls}
     {{- end }}
@@ -23,7 +25,7 @@ spec:
   publishNotReadyAddresses: true
   selector: {{- include "quorate.nodeLabels" . | nindent 4 }}
   ports:
-    - {name: client, port: 2181}
+    - {name: client, port: {{ include "quorate.port" . }}}
     - {name: quorum, port: 2888}
     - {name: election, port: 3888}
     - {name: agent, port: 8080}

@@ -1,4 +1,9 @@
 {{- $name := include "quorate.name" . }}
+{{- $plaintext := include "quorate.plaintext" . }}
+{{- $installed := (lookup "v1" "ConfigMap" .Release.Namespace $name).data }}
+{{- if and $installed (ne $installed.plaintext $plaintext) }}
+{{- fail "port 2181 cannot be opened or closed after the install, because the members' lines name it. To add TLS beside it, set clientTls.keepPlaintext=true" }}
+{{- end }}
 # Outside the pods' template, so that a change of the number restarts none of them.
 apiVersion: v1
 kind: ConfigMap
@@ -7,6 +12,7 @@ metadata:
   labels: {{- include "quorate.labels" . | nindent 4 }}
 data:
   voters: {{ .Values.voters | int | quote }}
+  plaintext: {{ quote $plaintext }}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -54,7 +60,7 @@ spec:
             - -ec
             - |
               export ZOO_MY_ID=$((${HOSTNAME##*-} + 1))
-              line() { echo "server.$1={{ $name }}-$(($1 - 1)).{{ include "quorate.domain" . }}:2888:3888:$2;2181"; }
+              line() { echo "server.$1={{ $name }}-$(($1 - 1)).{{ include "quorate.domain" . }}:2888:3888:$2{{ if $plaintext }};2181{{ end }}"; }
               # Only until the node has learnt the members from a leader. From then on it keeps them itself.
               if [ ! -e /data/quorate.membership ]; then
                 {
@@ -71,13 +77,16 @@ spec:
             - name: QUORATE_JAVA_OPTS
               value: {{ quote .Values.javaOptions }}
             # For kubectl exec POD -- quorate COMMAND
-            - {name: QUORATE_SERVER, value: "{{ $name }}-0.{{ include "quorate.domain" . }}:2181,localhost:2181"}
-            - {name: QUORATE_TOKEN_FILE, value: /secrets/token}
-            - {name: QUORATE_CA_FILE, value: /secrets/ca.crt}
-            - {name: QUORATE_HOME, value: /tmp/quorate}
+            - name: POD
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
+            - {name: QUORATE_SERVER, value: "$(POD).{{ include "quorate.domain" . }}:{{ include "quorate.port" . }}"}
+            {{- include "quorate.cliEnv" (list . "token") | nindent 12 }}
             {{- with .Values.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
           ports:
+            {{- if $plaintext }}
             - {name: client, containerPort: 2181}
+            {{- end }}
             {{- if .Values.clientTls.enabled }}
             - {name: client-tls, containerPort: 2281}
             {{- end }}
