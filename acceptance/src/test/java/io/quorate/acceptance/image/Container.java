@@ -108,7 +108,11 @@ public final class Container {
         image.volumes().stream()
                 .filter(path -> !mounts.containsKey(path))
                 .forEach(path -> command.addAll(List.of("--bind", volume(path).toString(), path)));
-        mounts.values().forEach(command::addAll);
+        mounts.forEach((target, mount) -> {
+            // Bubblewrap would make a missing parent for root alone.
+            command.addAll(List.of("--dir", Path.of(target).getParent().toString()));
+            command.addAll(mount);
+        });
         if (readOnlyRoot) {
             command.addAll(words("--remount-ro /"));
         }

@@ -31,17 +31,23 @@ class ApacheStatefulSetTest {
     void movesToOurImageAndBackOnTheSameVolumes() throws Exception {
         kubelet = new Kubelet(harness);
         site = harness.own(new Site(kubelet, "apache", "zk", "baseline"));
-        site.kubectl("apply -f " + Path.of(getClass().getResource("apache.yaml").toURI())).succeeds();
+        site.kubectl("apply -f " + Path.of(getClass().getResource("apache.yaml").toURI()))
+                .succeeds();
         site.awaitReady(3).writer().awaitWrites(20);
 
         Cli cli = harness.cli().env("KUBECONFIG", kubelet.plane.kubeconfig().toString());
-        assertThat(cli.run("kube", "roll", "zk", "-n", "apache", "--yes").assertExit(2).err())
+        assertThat(cli.run("kube", "roll", "zk", "-n", "apache", "--yes")
+                        .assertExit(2)
+                        .err())
                 .contains("Kubernetes itself replaces the pods", "OnDelete");
         assertThat(cli.run("kube", "roll", "zk", "--yes").assertExit(2).err())
                 .contains("there is no StatefulSet zk in namespace default");
-        assertThat(cli.run("kube", "roll", "zk", "--kube-context", "prod", "--yes").assertExit(2).err())
+        assertThat(cli.run("kube", "roll", "zk", "--kube-context", "prod", "--yes")
+                        .assertExit(2)
+                        .err())
                 .contains("no context named 'prod'");
-        site.kubectl("patch statefulset zk -p {\"spec\":{\"updateStrategy\":{\"type\":\"OnDelete\",\"rollingUpdate\":null}}}")
+        site.kubectl(
+                        "patch statefulset zk -p {\"spec\":{\"updateStrategy\":{\"type\":\"OnDelete\",\"rollingUpdate\":null}}}")
                 .succeeds();
 
         rollTo("quorate:0.2.0");
@@ -54,7 +60,8 @@ class ApacheStatefulSetTest {
         String manual = Files.readString(Folders.repository().resolve("docs/kubernetes.md"));
         site.kubectl("set image statefulset/zk zookeeper=" + image).succeeds();
         site.kubectl("delete job zk-roll --ignore-not-found").succeeds();
-        kubelet.plane.apply("apache", manual.split("```yaml\n", 2)[1].split("```", 2)[0].replace("registry.example.com/", ""));
+        kubelet.plane.apply(
+                "apache", manual.split("```yaml\n", 2)[1].split("```", 2)[0].replace("registry.example.com/", ""));
 
         String job = "/apis/batch/v1/namespaces/apache/jobs/zk-roll";
         Patience.await("the end of the roll")

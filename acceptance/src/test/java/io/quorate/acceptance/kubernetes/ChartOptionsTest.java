@@ -39,7 +39,8 @@ class ChartOptionsTest {
         Patience.await("three nodes that are alive, and a hook that waits for them")
                 .ignoreExceptions()
                 .until(() -> site.pods().size() == 3
-                        && site.pods().stream().allMatch(pod -> QuorumWatch.ask(pod, "ruok").equals("imok"))
+                        && site.pods().stream()
+                                .allMatch(pod -> QuorumWatch.ask(pod, "ruok").equals("imok"))
                         && site.latest(SET + "-scale").log().contains("waiting"));
         assertThat(site.pods()).noneMatch(RunningPod::ready);
         assertThat(install.ended()).isFalse();
@@ -56,7 +57,8 @@ class ChartOptionsTest {
     @Test
     void aClusterThatTakesOnlyTlsIsRolledScaledAndBackedUp() throws Exception {
         site = harness.own(new Site(kubelet, "tls", SET, "restricted"));
-        site.install("--set voters=1,clientTls.enabled=true,backup.enabled=true").succeeds();
+        site.install("--set voters=1,clientTls.enabled=true,backup.enabled=true")
+                .succeeds();
         site.pods().get(0).exec("quorate", "create", "/before", "kept");
 
         site.upgrade("--set voters=3,image.tag=next").succeeds();
@@ -65,11 +67,13 @@ class ChartOptionsTest {
         assertThat(joiner.exec("quorate", "status")).contains("healthy", "survives 1");
         joiner.exec("quorate", "create", "/after", "kept");
         assertThat(joiner.exec("quorate", "ls", "/")).contains("before", "after");
-        assertThat(site.pods()).hasSize(3).allMatch(pod -> QuorumWatch.ask(pod, "ruok").isEmpty());
+        assertThat(site.pods())
+                .hasSize(3)
+                .allMatch(pod -> QuorumWatch.ask(pod, "ruok").isEmpty());
         Patience.await("both znodes in the backup")
                 .ignoreExceptionsInstanceOf(AssertionError.class)
                 .untilAsserted(() -> assertThat(
-                                site.latest(SET + "-backup").exec("quorate", "inspect", "ls", "/backup/history", "/"))
+                                site.latest(SET + "-backup").exec("quorate", "inspect", "tree", "/backup/history", "/"))
                         .contains("before", "after"));
 
         Run opening = site.upgrade("--set clientTls.enabled=false");

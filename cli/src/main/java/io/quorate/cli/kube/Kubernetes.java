@@ -27,6 +27,11 @@ public interface Kubernetes {
             return status;
         }
 
+        /** Whether the API server was away or overloaded, as during its own upgrade. */
+        boolean mayPass() {
+            return status == 0 || status == NO_BUDGET || status >= 500;
+        }
+
         /** Whether the pod was no longer as it had been seen. */
         boolean overtaken() {
             return status == NOT_FOUND || status == CONFLICT;

@@ -60,7 +60,7 @@ public final class Pods implements Platform {
     }
 
     /** While Kubernetes does not answer, no node can be counted on, and the run waits. */
-    private List<Pod> listOrNone() {
+    List<Pod> listOrNone() {
         try {
             return api.pods(workload);
         } catch (Kubernetes.Trouble e) {

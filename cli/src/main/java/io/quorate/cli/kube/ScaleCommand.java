@@ -75,7 +75,7 @@ final class ScaleCommand extends StatefulSetCommand {
             @Override
             public Reply.Served serve(Task.Service service, Path folder) throws InterruptedException {
                 if (service == Task.Service.ADD_PODS) {
-                    addPods(pods.api(), resize);
+                    addPods(pods, resize);
                     return new Reply.Served("the pods that are to join are ready", List.of());
                 }
                 pods.shrink(resize.replicas());
@@ -85,14 +85,14 @@ final class ScaleCommand extends StatefulSetCommand {
         });
     }
 
-    private void addPods(Kubernetes api, Resize resize) throws InterruptedException {
+    private void addPods(Pods pods, Resize resize) throws InterruptedException {
         Workload workload = resize.workload();
         if (resize.replicas() > workload.replicas()) {
-            api.scale(workload, resize.replicas(), false);
+            pods.api().scale(workload, resize.replicas(), false);
         }
         for (Deadline deadline = Deadline.after(timeout); ; Thread.sleep(POLL_MILLIS)) {
             Set<String> awaited = resize.joiners();
-            api.pods(workload).stream()
+            pods.listOrNone().stream()
                     .filter(pod -> pod.ready() && !pod.terminating())
                     .forEach(pod -> awaited.remove(pod.name()));
             if (awaited.isEmpty()) {

@@ -79,7 +79,7 @@ abstract class StatefulSetCommand implements Command.Changing {
             Deadline deadline = Deadline.after(wait);
             for (String told = ""; ; Thread.sleep(RETRY_MILLIS)) {
                 try {
-                    return run(invocation, new Pods(api, settled(api, bare)));
+                    return run(invocation, new Pods(api, settled(api, bare, deadline)));
                 } catch (CliException refusal) {
                     if (refusal.exitCode() != ExitCode.REFUSED
                             || (newPodsDue == null ? deadline : newPodsDue).passed()) {
@@ -97,16 +97,22 @@ abstract class StatefulSetCommand implements Command.Changing {
     }
 
     /** Until the controller has seen a new template, every pod would look up to date. */
-    private static Workload settled(KubeApi api, String name) throws InterruptedException {
-        Deadline deadline = Deadline.after(KubeApi.TIMEOUT);
-        Workload workload = api.workload(name);
-        while (workload.revision() == null) {
-            if (!deadline.pause()) {
+    private static Workload settled(KubeApi api, String name, Deadline patience) throws InterruptedException {
+        for (Deadline deadline = Deadline.after(Kubernetes.TIMEOUT); ; Thread.sleep(POLL_MILLIS)) {
+            try {
+                Workload workload = api.workload(name);
+                if (workload.revision() != null) {
+                    return workload;
+                }
+            } catch (Kubernetes.Trouble e) {
+                if (!e.mayPass() || patience.passed()) {
+                    throw e;
+                }
+            }
+            if (deadline.passed() && patience.passed()) {
                 throw CliException.refused("Kubernetes has not yet acted on the last change to StatefulSet " + name);
             }
-            workload = api.workload(name);
         }
-        return workload;
     }
 
     /** The engine for the StatefulSet's own cluster, unless the options name the way to it. */
