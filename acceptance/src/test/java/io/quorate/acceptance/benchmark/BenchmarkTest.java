@@ -30,6 +30,7 @@ class BenchmarkTest {
                 Availability.frozenObserver(),
                 million.oneServer(),
                 million.threeVoters(),
+                Undeletion.scene(),
                 Pauses.scene(),
                 Crowds.scene(),
                 LongRuns.tenMillion(),

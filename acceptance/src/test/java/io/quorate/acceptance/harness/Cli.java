@@ -92,6 +92,12 @@ public final class Cli {
         return this;
     }
 
+    /** With the launcher's own options, in place of those that suit a brief test. */
+    public Cli plainJvm() {
+        jvmOptions.removeAll(Implementation.LIGHT_JVM);
+        return this;
+    }
+
     public Cli input(String text) {
         input = text;
         return this;

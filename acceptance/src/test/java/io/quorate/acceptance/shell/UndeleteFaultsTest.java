@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
@@ -98,6 +99,30 @@ class UndeleteFaultsTest {
         node.start().awaitServing();
         assertThat(cli.run("undelete", "/queue", "-y").assertExit(3).err()).contains("may have begun before", "--at");
         assertThat(node.client().exists("/queue", false)).isNull();
+    }
+
+    @Test
+    void readsAStoreWhenTheClusterHasLostItsOwnHistory() throws Exception {
+        Ensemble ensemble = harness.ensemble(QUORATE).start();
+        Cli cli = ensemble.cli();
+        String store = harness.folder().resolve("store").toString();
+        Cli.Running follower = cli.start("backup", "--follow", store);
+        Patience.await("a first base")
+                .until(() -> cli.run("inspect", "tree", store).exit() == 0);
+        ZooKeeper client = ensemble.client();
+        Trees.log(client, "/queue");
+        Map<String, String> before = Trees.contents(client, "/queue");
+        cli.run("delete", "-r", "-y", "/queue").assertExit(0);
+        Patience.await("the deletion and its address in the store")
+                .until(() -> cli.run("undelete", "/queue", "--from", store, "--dry-run")
+                        .out()
+                        .matches("(?s)/queue was deleted by session 0x\\w+ from 127.*"));
+        follower.signal("KILL");
+        follower.await();
+        ensemble.node(1).kill().wipe().start().awaitServing();
+
+        cli.run("undelete", "/queue", "--from", store, "-y").assertExit(0);
+        assertThat(Trees.contents(ensemble.client(), "/queue")).isEqualTo(before);
     }
 
     private static void awaitMoreThan(int children, ZooKeeper client) {
