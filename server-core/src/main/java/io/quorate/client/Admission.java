@@ -1,5 +1,8 @@
 package io.quorate.client;
 
+import java.util.Objects;
+import io.quorate.host.Loop;
+import io.quorate.client.session.Keyring;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.connection.ClientListener.Refusal;
 import io.quorate.client.connection.Connection.Wait;
@@ -26,7 +29,8 @@ import io.quorate.wire.Zxid;
 final class Admission {
     private final ClientSettings settings;
     private final Authenticator authenticator;
-    private final SessionPasswords passwords;
+    private final Loop loop;
+    private final Keyring keyring;
     private final ClientListener listener;
     private final Availability availability;
     private final LeaderQuestions leader;
@@ -37,7 +41,8 @@ final class Admission {
     Admission(
             ClientSettings settings,
             Authenticator authenticator,
-            SessionPasswords passwords,
+            Loop loop,
+            Keyring keyring,
             ClientListener listener,
             Availability availability,
             LeaderQuestions leader,
@@ -46,7 +51,8 @@ final class Admission {
             Clients clients) {
         this.settings = settings;
         this.authenticator = authenticator;
-        this.passwords = passwords;
+        this.loop = loop;
+        this.keyring = keyring;
         this.listener = listener;
         this.availability = availability;
         this.leader = leader;
@@ -80,8 +86,14 @@ final class Admission {
 
     void grant(Client client) {
         Session session = client.session();
-        reply(client, session.timeoutMillis(), session.id(), passwords.of(session.id()));
-        session.establish();
+        String key = Objects.requireNonNullElseGet(localSessions.passwordKey(session.id()), keyring::currentKey);
+        byte[] password = keyring.password(key, session.id());
+        reply(client, session.timeoutMillis(), session.id(), password);
+        session.establish(key, loop.nowMillis());
+        // A client that loses the response for a new session does not know of that session at all.
+        if (session.request().session == 0 || session.request().hasPassword(password)) {
+            session.passwordArrived();
+        }
         client.connection().heard();
         client.connection().wake(Wait.ADMISSION);
         listener.sessionOpened(
@@ -124,8 +136,8 @@ final class Admission {
         Client earlier = clients.ofSession(request.session);
         if (!local && !availability.serving()) {
             client.connection().refuse(Refusal.NOT_SERVING);
-        } else if (!request.hasPassword(passwords.of(request.session))) {
-            refuseForGood(client, Refusal.WRONG_PASSWORD);
+        } else if (!hasGoodPassword(client)) {
+            doubtPassword(client, local);
         } else if (earlier != null && !earlier.equals(client)) {
             clients.replace(earlier, client);
         } else if (local) {
@@ -135,6 +147,26 @@ final class Admission {
             bind(client, request.session, false);
             leader.revalidate(request.session, client.session().timeoutMillis(), alive -> revalidated(client, alive));
         }
+    }
+
+    private boolean hasGoodPassword(Client client) {
+        ConnectRequest request = client.session().request();
+        return keyring.accepts(request, localSessions.passwordKey(request.session));
+    }
+
+    /** The client may have its password from a node that is ahead of this one, so this one catches up before it judges. */
+    private void doubtPassword(Client client, boolean local) {
+        if (local || keyring.isFixed()) {
+            refuseForGood(client, Refusal.WRONG_PASSWORD);
+            return;
+        }
+        leader.sync(0, 0, "/", () -> {
+            if (hasGoodPassword(client)) {
+                proceed(client);
+            } else if (!client.isClosed()) {
+                refuseForGood(client, Refusal.WRONG_PASSWORD);
+            }
+        });
     }
 
     private void bind(Client client, long id, boolean local) {
@@ -155,10 +187,13 @@ final class Admission {
         if (client.isClosed()) {
             return;
         }
-        if (alive) {
+        if (!alive) {
+            refuseForGood(client, Refusal.SESSION_EXPIRED);
+        } else if (hasGoodPassword(client)) {
             grant(client);
         } else {
-            refuseForGood(client, Refusal.SESSION_EXPIRED);
+            // This node was behind when it first looked, and that password is good no longer.
+            refuseForGood(client, Refusal.WRONG_PASSWORD);
         }
     }
 

@@ -1,5 +1,9 @@
 package io.quorate.client;
 
+import io.quorate.client.session.Keyring;
+import io.quorate.client.session.PasswordSource;
+import io.quorate.replica.PasswordKeying;
+import org.jspecify.annotations.Nullable;
 import io.quorate.client.connection.ClientEvents;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.connection.ClientListener.Drop;
@@ -86,6 +90,9 @@ public final class ClientService implements Downstream {
     private final Throttle throttle;
     private final LimitStore limits;
     private final Grafting grafting;
+    private final Keyring keyring;
+    private final PasswordChange passwordChange;
+    private final @Nullable PasswordKeying keying;
     private final Admission admission;
     private final Departures departures;
     private final Delivery delivery;
@@ -98,7 +105,7 @@ public final class ClientService implements Downstream {
             Upstream upstream,
             Loop loop,
             Authenticator authenticator,
-            SessionPasswords passwords,
+            PasswordSource passwords,
             Words words,
             ClientListener listener) {
         this.settings = settings;
@@ -129,9 +136,12 @@ public final class ClientService implements Downstream {
                 () -> clients.open().forEach(client -> client.gate().dropIfBanned()));
         limits = new LimitStore(loop, upstream, availability, throttle);
         grafting = new Grafting(upstream, availability);
+        keyring = new Keyring(passwords, availability);
+        passwordChange = new PasswordChange(loop, upstream, availability, keyring, clients);
+        keying = passwordChange.keying(passwords);
         SessionIds ids = new SessionIds(settings.serverId(), loop.wallMillis());
         admission = new Admission(
-                settings, authenticator, passwords, listener, availability, questions, ids, localSessions, clients);
+                settings, authenticator, loop, keyring, listener, availability, questions, ids, localSessions, clients);
         departures = new Departures(loop, connectionLimit, clients, admission);
         delivery = new Delivery(listener, availability, new Outcome(watches), clients, admission, departures);
         deadlines = new Deadlines(loop, listener, availability, renewals, localSessions, clients, departures, () -> {
@@ -196,11 +206,19 @@ public final class ClientService implements Downstream {
         delivery.deliver(txn);
         limits.applied(txn);
         grafting.applied(txn);
+        passwordChange.applied(txn);
+    }
+
+    @Override
+    public @Nullable PasswordKeying keying() {
+        return keying;
     }
 
     @Override
     public void heardFromOtherNode(Slice note) {
-        throttle.heard(note);
+        if (!passwordChange.heard(note)) {
+            throttle.heard(note);
+        }
     }
 
     @Override
@@ -258,6 +276,7 @@ public final class ClientService implements Downstream {
         abandonWritesOfClosedConnections();
         availability.resume(upstream.epoch(), upstream.logsSessionMoves());
         limits.resumed();
+        passwordChange.begin();
         renewWithTheNewLeader();
         clients.open().forEach(client -> client.pipeline().resend());
         clients.open().forEach(this::carryOn);
@@ -323,6 +342,8 @@ public final class ClientService implements Downstream {
     @Override
     public void replaceTree(DataTree tree) {
         availability.replaceTree(tree);
+        keyring.reload();
+        keyring.restart();
         for (Client client : clients.open()) {
             if (client.session().isRequested()) {
                 client.connection().drop(Drop.OUTCOME_UNKNOWN);
@@ -362,6 +383,10 @@ public final class ClientService implements Downstream {
     /** Whether the node has no leader, and serves the clients that accept a read-only server. */
     public boolean readOnly() {
         return availability.readOnly();
+    }
+
+    public PasswordStatus passwords() {
+        return new PasswordStatus(keyring.isFixed(), keyring.state().phase(), keyring.sessionsBehind());
     }
 
     public LimitStore limits() {

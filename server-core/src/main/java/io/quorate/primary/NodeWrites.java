@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.quorate.tree.AccessList;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.LimitZnodes;
+import io.quorate.tree.SealedZnode;
 import io.quorate.txn.NodeKind;
 import io.quorate.txn.Slice;
 import io.quorate.txn.ZnodePath;
@@ -232,8 +232,8 @@ final class NodeWrites {
         if (isClosedToClients(path)) {
             return ErrorCode.NO_AUTH;
         }
-        // The table of limits is an ACL of a form that no client may submit.
-        AccessList acl = path.equals(LimitZnodes.TABLE)
+        // What the server keeps in a sealed znode is an ACL of a form that no client may submit.
+        AccessList acl = SealedZnode.isAt(path)
                 ? new AccessList(requested.reader().readAcls())
                 : acls.resolve(requested, draft.identities());
         if (acl == null) {
@@ -278,7 +278,7 @@ final class NodeWrites {
     }
 
     private boolean isClosedToClients(ZnodePath path) {
-        return LimitZnodes.include(path) && draft.session() != 0;
+        return SealedZnode.include(path) && draft.session() != 0;
     }
 
     private boolean permits(PendingNode node, int perm) {

@@ -66,6 +66,8 @@ public enum Cause {
     HISTORY_AHEAD,
     /** An observer sent a write for a session that had moved to its observer master, or to another of its observers. */
     SESSION_MOVED,
+    /** The session passwords changed, and the observer cannot check keyed ones. */
+    PASSWORDS_CHANGED,
     /** There are too many links from nodes that are not members. */
     TOO_MANY_LINKS,
     /** The peer has this node's id. */

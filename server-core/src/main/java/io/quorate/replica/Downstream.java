@@ -1,5 +1,6 @@
 package io.quorate.replica;
 
+import org.jspecify.annotations.Nullable;
 import io.quorate.tree.DataTree;
 import io.quorate.txn.Lapse;
 import io.quorate.txn.Slice;
@@ -24,6 +25,11 @@ public interface Downstream {
 
     /** For the log only: this node leads, and has proposed to expire a session. */
     default void ending(Lapse lapse) {}
+
+    /** Null if this node takes no part in keying the session passwords. The answer never changes. */
+    default @Nullable PasswordKeying keying() {
+        return null;
+    }
 
     /** Answers the oldest sync request. */
     void syncAnswered();

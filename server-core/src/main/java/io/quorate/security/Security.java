@@ -2,6 +2,8 @@ package io.quorate.security;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.security.SecureRandom;
+import io.quorate.client.session.PasswordSource;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.client.session.Authenticator;
 import io.quorate.client.session.SessionPasswords;
@@ -81,8 +83,8 @@ public final class Security implements AutoCloseable {
                 auth, () -> sasl == null ? ClientAuthenticator.NO_SASL : sasl.start(saslRequired, clientWorkers, loop));
     }
 
-    public SessionPasswords sessionPasswords() {
-        return passwords == null ? SessionPasswords.derived() : passwords;
+    public PasswordSource sessionPasswords() {
+        return passwords == null ? new PasswordSource.Cluster(new SecureRandom()) : new PasswordSource.Fixed(passwords);
     }
 
     /** If there are any, a client needs an identity in one of them. */

@@ -117,6 +117,7 @@ final class Assembly {
         return new NodeState(
                 replica.status(),
                 clients.stats(),
+                clients.passwords(),
                 clients.tap().latencies().counts(),
                 NodeState.Tree.of(replica.tree()),
                 chronicle.activity(),

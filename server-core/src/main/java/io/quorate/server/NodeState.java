@@ -1,5 +1,6 @@
 package io.quorate.server;
 
+import io.quorate.client.PasswordStatus;
 import io.quorate.client.ClientStats;
 import io.quorate.client.request.Latencies;
 import io.quorate.host.ClientSockets;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record NodeState(
         ReplicaStatus replica,
         ClientStats clients,
+        PasswordStatus passwords,
         Latencies.Counts latencies,
         Tree tree,
         Activity activity,

@@ -1,5 +1,6 @@
 package io.quorate.client;
 
+import io.quorate.client.session.PasswordSource;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.limit.ClientSettings;
 import io.quorate.client.limit.Slices;
@@ -76,10 +77,10 @@ final class Rig implements Loop, Upstream, ClientListener {
     }
 
     Rig(ClientSettings settings) {
-        this(settings, Authenticators.basic(), SessionPasswords.derived());
+        this(settings, Authenticators.basic(), new PasswordSource.Fixed(SessionPasswords.derived()));
     }
 
-    Rig(ClientSettings settings, Authenticator authenticator, SessionPasswords passwords) {
+    Rig(ClientSettings settings, Authenticator authenticator, PasswordSource passwords) {
         this.settings = settings;
         Words words = (word, reply) -> reply.end(word.equals("ruok") ? "imok" : null);
         service = new ClientService(settings, tree, this, this, authenticator, passwords, words, this);

@@ -1,5 +1,8 @@
 package io.quorate.sim;
 
+import io.quorate.client.session.PasswordSource;
+import io.quorate.replica.PasswordKeying;
+import io.quorate.txn.Slice;
 import io.quorate.client.ClientService;
 import io.quorate.client.Words;
 import io.quorate.client.connection.ClientListener;
@@ -56,7 +59,7 @@ final class CheckedClients implements Downstream {
                 upstream,
                 node.process(),
                 new Anonymous(),
-                SessionPasswords.derived(),
+                node.isForeign() ? new PasswordSource.Fixed(SessionPasswords.derived()) : new PasswordSource.Cluster(node.random.split()),
                 Words.NONE,
                 ClientListener.NONE);
     }
@@ -70,6 +73,16 @@ final class CheckedClients implements Downstream {
         if (tree.digestMismatches() > 0) {
             throw new Violation("I2 one history: node " + node.id + " disagrees with the digest of " + txn);
         }
+    }
+
+    @Override
+    public PasswordKeying keying() {
+        return service.keying();
+    }
+
+    @Override
+    public void heardFromOtherNode(Slice note) {
+        service.heardFromOtherNode(note);
     }
 
     @Override

@@ -14,6 +14,7 @@ final class Oracle {
     private record Proposal(Txn txn, long previous) {}
 
     final SessionLedger sessions = new SessionLedger();
+    final PasswordLedger passwords = new PasswordLedger();
     private final Map<Long, Proposal> proposals = new HashMap<>();
     private final Set<Long> committed = new HashSet<>(Set.of(0L));
     private final Map<Long, Long> digests = new HashMap<>();
@@ -62,6 +63,7 @@ final class Oracle {
         if (!added.isEmpty()) {
             committed.addAll(added);
             added.forEach(each -> sessions.committed(committed(each)));
+            added.forEach(each -> passwords.committed(committed(each)));
             head = zxid;
             headEpoch = Math.max(headEpoch, epoch);
         }

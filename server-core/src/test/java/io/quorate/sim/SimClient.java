@@ -1,5 +1,6 @@
 package io.quorate.sim;
 
+import java.util.Arrays;
 import io.quorate.host.Link;
 import io.quorate.host.LinkCause;
 import io.quorate.host.LinkHandler;
@@ -42,6 +43,9 @@ final class SimClient {
 
     boolean resumesSessions = true;
 
+    /** How often in a row a connect response is lost that would give its session another password. */
+    int losesNewPasswords;
+
     private final World world;
     private final int timeoutMillis;
     private final RandomGenerator timing;
@@ -53,6 +57,7 @@ final class SimClient {
     private long lastZxid;
     private int xid;
     private int connections;
+    private int passwordsLost;
 
     /** Whether it knows that its session is a global one, and so can be resumed on any node. */
     private boolean global;
@@ -205,6 +210,8 @@ final class SimClient {
         boolean replied;
         boolean established;
         boolean ended;
+        boolean deaf;
+        boolean foreign;
         long heardAt = world.agenda.millis();
         long trustedUntil;
 
@@ -215,6 +222,7 @@ final class SimClient {
         @Override
         public void opened(Link opened) {
             link = opened;
+            foreign = world.node(node).isForeign();
             if (ended) {
                 opened.close();
                 return;
@@ -235,7 +243,7 @@ final class SimClient {
                 WireReader in = new WireReader(bytes, start, at);
                 if (established) {
                     answered(in);
-                } else {
+                } else if (!deaf) {
                     admitted(in);
                 }
             }
@@ -250,11 +258,21 @@ final class SimClient {
         private void admitted(WireReader in) {
             in.readInt();
             boolean expired = in.readInt() == 0;
-            if (expired && global && !world.oracle.sessions.hasEnded(session)) {
-                throw new Violation("sessions: a client was told that its live session has expired");
+            if (expired
+                    && global
+                    && !world.oracle.sessions.hasEnded(session)
+                    && !world.oracle.passwords.excusesRefusal(session, foreign)) {
+                throw new Violation("I12 no session lost: node " + node + " says that a live session has expired");
             }
-            session = in.readLong();
-            password = in.readBuffer();
+            long granted = in.readLong();
+            byte[] grantedPassword = in.readBuffer();
+            if (granted == session && !Arrays.equals(password, grantedPassword) && passwordsLost++ < losesNewPasswords) {
+                loseResponse();
+                return;
+            }
+            passwordsLost = 0;
+            session = granted;
+            password = grantedPassword;
             readOnly = in.readBool();
             global = !expired && (global || !(readOnly || world.shape.localSessions()));
             if (readOnly && !acceptsReadOnly) {
@@ -267,6 +285,17 @@ final class SimClient {
                 connections++;
                 onConnect.run();
             }
+        }
+
+        /** Like Apache's client on Netty, it has sent a request without waiting, and gives up only after a while. */
+        private void loseResponse() {
+            deaf = true;
+            send(++xid, OpCode.EXISTS, new WireWriter().writeString("/").writeBool(false));
+            process.after(timeoutMillis / 4, () -> {
+                if (!ended) {
+                    disconnect();
+                }
+            });
         }
 
         @Override

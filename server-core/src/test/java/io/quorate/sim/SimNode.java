@@ -45,6 +45,9 @@ final class SimNode {
 
     boolean differedWithoutAVote;
 
+    /** Whether it runs a Quorate that knows only Apache's passwords. To be set while it is down. */
+    boolean runsEarlierRelease;
+
     private final World world;
     private final RandomGenerator timing;
     private final ApacheDisk apacheDisk = new ApacheDisk();
@@ -86,6 +89,11 @@ final class SimNode {
 
     boolean runsApache() {
         return world.shape.apache().contains(id);
+    }
+
+    /** Whether it cannot check keyed session passwords. */
+    boolean isForeign() {
+        return runsApache() || runsEarlierRelease || !world.keysPasswords;
     }
 
     SimServer server() {
@@ -232,9 +240,16 @@ final class SimNode {
         world.transcript.note(id, (leader == id ? "leads" : "serves under " + leader + " in") + " epoch " + epoch);
         if (leader == id && !active.members().isEmpty()) {
             oracle.established(id, epoch, zxid);
+            if (world.nodes.stream().anyMatch(node -> node.hasPromisedAsForeigner(epoch))) {
+                oracle.passwords.foreignerWasNeeded();
+            }
         }
         // Its tree is committed from here on, although its clients may have to wait until that has been compared.
         oracle.shown(id, epoch, tree().lastZxid());
+    }
+
+    private boolean hasPromisedAsForeigner(long epoch) {
+        return isForeign() && server instanceof QuorateServer && status().acceptedEpoch() >= epoch;
     }
 
     void dial(Dialer.Protocol protocol, List<InetSocketAddress> addresses, LinkHandler handler) {

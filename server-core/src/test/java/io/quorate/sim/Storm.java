@@ -42,6 +42,7 @@ final class Storm {
         world.network.typicalDelayMicros = pick(100, 500, 5000);
         world.network.worstDelayMicros = pick(1000, 20_000, 200_000);
         world.drift = 0.001;
+        world.keysPasswords = true;
         world.memory = seed % 4 == 3 ? Memory.TIGHT : Memory.AMPLE;
         // A session must outlast the slowest of round trips, or its client could never write.
         int shortest = world.network.worstDelayMicros > 20_000 ? 1500 : 400;
@@ -104,6 +105,7 @@ final class Storm {
         kinds.add(node -> node.stop(random.nextBoolean()));
         int calmMillis = pick(20, 150, 600);
         planForgery();
+        planSwaps();
         for (SimNode node : world.nodes) {
             if (random.nextInt(8) == 0) {
                 node.disk.crashAfter(random.nextInt(60));
@@ -138,6 +140,40 @@ final class Storm {
                     }
                 });
             }
+        }
+    }
+
+    /**
+     * In a third of the storms without Apache, nodes go back to a release that cannot check keyed passwords and forward
+     * again, clients lose connect responses, and a thief guesses.
+     */
+    private void planSwaps() {
+        if (seed % 3 != 1 || !world.shape.apache().isEmpty()) {
+            return;
+        }
+        SplittableRandom chance = new SplittableRandom(-seed);
+        workload.anyClient().losesNewPasswords = chance.nextInt(3);
+        anyNode().runsEarlierRelease = chance.nextBoolean();
+        for (int swaps = chance.nextInt(5); swaps > 0; swaps--) {
+            world.agenda.afterMillis(chance.nextInt(12_000), () -> {
+                SimNode node = world.nodes.stream()
+                        .filter(SimNode::isForeign)
+                        .findFirst()
+                        .orElseGet(this::anyNode);
+                if (raging) {
+                    node.stop(false);
+                    node.runsEarlierRelease ^= true;
+                    world.trace(node.id, node.runsEarlierRelease ? "goes back a release" : "is upgraded");
+                }
+            });
+        }
+        keepGuessing(new Thief(world));
+    }
+
+    private void keepGuessing(Thief thief) {
+        thief.tryToTake(workload.anyClient().session(), anyNode());
+        if (raging) {
+            world.agenda.afterMillis(random.nextInt(400), () -> keepGuessing(thief));
         }
     }
 

@@ -43,6 +43,9 @@ final class World {
     /** To be set before any node starts. */
     Memory memory = Memory.AMPLE;
 
+    /** Whether Quorate nodes key the session passwords. It is off where a test counts zxids. */
+    boolean keysPasswords;
+
     /** What new clients ask for. */
     IntSupplier sessionTimeouts = () -> SimClient.TIMEOUT_MILLIS;
 

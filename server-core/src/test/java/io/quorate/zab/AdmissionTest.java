@@ -68,7 +68,7 @@ class AdmissionTest {
     private Peer introduce(long id, long acceptedEpoch, boolean mayEstablish) {
         return node.connect(node.replica.acceptQuorum())
                 .sayAsLearner(new LearnerInfo(
-                        id, false, acceptedEpoch, 0, Dialect.QUORATE, mayEstablish, null, false, false));
+                        id, false, acceptedEpoch, 0, Dialect.QUORATE, mayEstablish, null, false, false, false));
     }
 
     private long lastPing() {

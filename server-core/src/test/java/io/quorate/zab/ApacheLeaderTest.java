@@ -119,7 +119,7 @@ class ApacheLeaderTest {
     /** Takes observer 9 as far as NEWLEADER. */
     private static Peer introduceObserver(LoneReplica node) {
         return node.connect(node.replica.acceptObserver())
-                .sayAsLearner(new LearnerInfo(9, true, 0, 0, Dialect.APACHE, true, null, false, false))
+                .sayAsLearner(new LearnerInfo(9, true, 0, 0, Dialect.APACHE, true, null, false, false, false))
                 .sayAsLearner(new AckEpoch(0, 0));
     }
 

@@ -101,11 +101,14 @@ class PacketCodecTest {
         WriteRequest sync = new WriteRequest(7, 1, OpCode.SYNC, parse("aabb"), List.of());
         return Stream.of(
                 new Spelling<>(
-                        new LearnerInfo(3, true, 2, 4, Dialect.APACHE, true, null, false, false),
+                        new LearnerInfo(3, true, 2, 4, Dialect.APACHE, true, null, false, false, false),
                         "00000010 0000000200000000 00000014" + introduction + END),
                 new Spelling<>(
-                        new LearnerInfo(3, false, 2, 4, Dialect.QUORATE, false, CLUSTER, true, true),
-                        "0000000b 0000000200000000 0000002c" + introduction + EXTENSION + "00 01 01" + END),
+                        new LearnerInfo(3, false, 2, 4, Dialect.QUORATE, false, CLUSTER, true, true, true),
+                        "0000000b 0000000200000000 0000002d" + introduction + EXTENSION + "00 01 01 01" + END),
+                new Spelling<>(
+                        new LearnerMessage.Observers(List.of(4L), List.of()),
+                        "00005106 ffffffffffffffff 00000010 00000001 0000000000000004 00000000" + END),
                 new Spelling<>(
                         new AckEpoch(AckEpoch.PROMISED_BEFORE, 5), "00000012 0000000000000005 00000004 ffffffff" + END),
                 new Spelling<>(

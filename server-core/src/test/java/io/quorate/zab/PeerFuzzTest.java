@@ -75,7 +75,7 @@ class PeerFuzzTest {
         Peer peer = node.connect(node.replica.acceptQuorum());
         if (steps > 0) {
             peer.sayAsLearner(
-                    new LearnerInfo(2, data.consumeBoolean(), 1, 0, Dialect.QUORATE, true, null, false, false));
+                    new LearnerInfo(2, data.consumeBoolean(), 1, 0, Dialect.QUORATE, true, null, false, false, false));
         }
         if (steps > 1) {
             peer.sayAsLearner(new AckEpoch(1, 0));

@@ -169,7 +169,7 @@ class UnrulyPeerTest {
             Peer learner = node.connect(leads ? node.replica.acceptQuorum() : node.replica.acceptObserver());
             learners.add(learner);
             learner.sayAsLearner(
-                    new LearnerInfo(id(), leads == rarely(), epoch(0), 0, dialect(), !rarely(), null, false, false));
+                    new LearnerInfo(id(), leads == rarely(), epoch(0), 0, dialect(), !rarely(), null, false, false, false));
             if (!rarely()) {
                 learner.sayAsLearner(new AckEpoch(rarely() ? epoch(0) : 1, zxid(-random.nextInt(3))));
             }

@@ -62,7 +62,7 @@ class WireFormatTest {
     void anApacheFollowerIsSentOneCommitForEachProposal() {
         LoneReplica node = new LoneReplica(1);
         Peer follower = node.connect(node.replica.acceptQuorum())
-                .sayAsLearner(new LearnerInfo(2, false, 1, 0, Dialect.APACHE, true, null, false, false))
+                .sayAsLearner(new LearnerInfo(2, false, 1, 0, Dialect.APACHE, true, null, false, false, false))
                 .sayAsLearner(new AckEpoch(1, 0))
                 .sayAsLearner(new Ack(Zxid.of(2, 0)))
                 .sayAsLearner(
@@ -89,7 +89,7 @@ class WireFormatTest {
                 .toList();
         List<Peer> strangers = LongStream.range(100, 200)
                 .mapToObj(id -> node.connect(node.replica.acceptQuorum())
-                        .sayAsLearner(new LearnerInfo(id, false, 1, 0, Dialect.QUORATE, true, null, false, false)))
+                        .sayAsLearner(new LearnerInfo(id, false, 1, 0, Dialect.QUORATE, true, null, false, false, false)))
                 .toList();
         assertThat(idle).filteredOn(peer -> !peer.closed).hasSizeLessThanOrEqualTo(256);
         assertThat(strangers)

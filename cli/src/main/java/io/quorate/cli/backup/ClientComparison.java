@@ -8,7 +8,7 @@ import io.quorate.cli.output.Text;
 import io.quorate.cli.znode.Pipeline;
 import io.quorate.cli.znode.ZnodePaths;
 import io.quorate.cli.znode.subtree.TreeWalker;
-import io.quorate.tree.LimitZnodes;
+import io.quorate.tree.SealedZnode;
 import io.quorate.txn.ZnodePath;
 import java.io.IOException;
 import java.time.Duration;
@@ -52,7 +52,7 @@ final class ClientComparison {
     private record View(long data, List<ACL> acl, Stat stat) {
         /** Apache shows a super user the ACL that holds the limits, and Quorate does not, so only its version counts. */
         static View of(String path, byte @Nullable [] data, List<ACL> acl, Stat stat) {
-            List<ACL> comparable = LimitZnodes.include(ZnodePath.of(path)) ? List.of() : acl;
+            List<ACL> comparable = SealedZnode.include(ZnodePath.of(path)) ? List.of() : acl;
             return new View(data == null ? 0 : MurmurHash3.hash128x64(data)[0] | 1, comparable, stat);
         }
 

@@ -136,6 +136,10 @@ public final class Pipeline {
         advance();
     }
 
+    public boolean isFinishing() {
+        return closeWhenEmpty;
+    }
+
     /**
      * Says whether a transaction that is about to be applied is this connection's next write. If so, all that precedes the
      * write is answered now, from the tree as it was before. That includes syncs, since the write was ordered after

@@ -9,7 +9,7 @@ import io.quorate.client.session.Session;
 import io.quorate.client.watch.WatchRequests;
 import io.quorate.client.watch.WatchTable;
 import io.quorate.tree.DataTree;
-import io.quorate.tree.LimitZnodes;
+import io.quorate.tree.SealedZnode;
 import io.quorate.tree.Znode;
 import io.quorate.txn.ZnodePath;
 import io.quorate.wire.Acl;
@@ -193,7 +193,7 @@ public final class Reads {
         if (node == null) {
             return ErrorCode.NO_NODE;
         }
-        if (tree().permits(node.acl(), Acl.ADMIN, caller) && !LimitZnodes.include(path)) {
+        if (tree().permits(node.acl(), Acl.ADMIN, caller) && !SealedZnode.include(path)) {
             node.acl().writeTo(out);
         } else if (tree().permits(node.acl(), Acl.READ, caller)) {
             share.spend((long) Work.IDENTITY * node.acl().entries().size());

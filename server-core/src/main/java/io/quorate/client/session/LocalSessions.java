@@ -1,5 +1,7 @@
 package io.quorate.client.session;
 
+import java.util.HashMap;
+import org.jspecify.annotations.Nullable;
 import io.quorate.host.Loop;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -11,6 +13,7 @@ import java.util.Set;
 public final class LocalSessions {
     private final Loop loop;
     private final Map<Long, Long> deadlinesMillis = new LinkedHashMap<>();
+    private final Map<Long, String> passwordKeys = new HashMap<>();
 
     public LocalSessions(Loop loop) {
         this.loop = loop;
@@ -29,7 +32,13 @@ public final class LocalSessions {
         return Collections.unmodifiableSet(deadlinesMillis.keySet());
     }
 
-    void add(long session, int timeoutMillis) {
+    /** The key of the password that a local session keeps for life; null for any other session. */
+    public @Nullable String passwordKey(long session) {
+        return passwordKeys.get(session);
+    }
+
+    void add(long session, int timeoutMillis, String passwordKey) {
+        passwordKeys.put(session, passwordKey);
         deadlinesMillis.put(session, loop.nowMillis() + timeoutMillis);
     }
 
@@ -40,10 +49,12 @@ public final class LocalSessions {
 
     public void remove(long session) {
         deadlinesMillis.remove(session);
+        passwordKeys.remove(session);
     }
 
     public void clear() {
         deadlinesMillis.clear();
+        passwordKeys.clear();
     }
 
     /** Ends the sessions whose time is up, and returns them. */
@@ -52,7 +63,7 @@ public final class LocalSessions {
                 .filter(entry -> entry.getValue() < loop.nowMillis())
                 .map(Map.Entry::getKey)
                 .toList();
-        overdue.forEach(deadlinesMillis::remove);
+        overdue.forEach(this::remove);
         return overdue;
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.client.session;
 
+import io.quorate.replica.PasswordState;
 import io.quorate.client.lease.Lease;
 import io.quorate.invariant.Invariant;
 import io.quorate.txn.WriteRequest;
@@ -32,6 +33,9 @@ public final class Session {
     private @Nullable ConnectRequest request;
     private long id;
     private int timeoutMillis;
+    private String passwordKey = PasswordState.NO_KEY;
+    private long grantedMillis;
+    private boolean passwordArrived;
 
     public Session(Lease lease, Availability availability, LocalSessions localSessions) {
         this.lease = lease;
@@ -55,12 +59,14 @@ public final class Session {
         lease.requested(id, timeoutMillis);
     }
 
-    /** The client has been told that it has the session. */
-    public void establish() {
+    /** The client has been told that it has the session, and its password under {@code key}. */
+    public void establish(String key, long nowMillis) {
         Invariant.check(stage == Stage.REQUESTED && id != 0, "a session is granted once, after it has an id");
         stage = Stage.ESTABLISHED;
+        passwordKey = key;
+        grantedMillis = nowMillis;
         if (isLocal()) {
-            localSessions.add(id, timeoutMillis);
+            localSessions.add(id, timeoutMillis, key);
         } else {
             lease.start();
         }
@@ -130,6 +136,23 @@ public final class Session {
 
     public ConnectRequest request() {
         return Invariant.present(request, "the connect request is read before it is used");
+    }
+
+    public String passwordKey() {
+        return passwordKey;
+    }
+
+    public long grantedMillis() {
+        return grantedMillis;
+    }
+
+    /** Notes that the client will come back with no other password than it was granted here. */
+    public void passwordArrived() {
+        passwordArrived = true;
+    }
+
+    public boolean hasPasswordArrived() {
+        return passwordArrived;
     }
 
     /** 0 until one is assigned. */

@@ -1,5 +1,6 @@
 package io.quorate.zab.leader;
 
+import java.util.function.Predicate;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
 import io.quorate.replica.ReplicaEvent.Kind;
@@ -37,6 +38,7 @@ final class Discovery {
     private final Term term;
     private final LearnerLinks learners;
     private final Prospects prospects;
+    private final Predicate<LearnerLink> detained;
     private final VotingRules rules;
     private final Epochs epochs;
     private final History history;
@@ -53,6 +55,7 @@ final class Discovery {
             Term term,
             LearnerLinks learners,
             Prospects prospects,
+ Predicate<LearnerLink> detained,
             VotingRules rules,
             Epochs epochs,
             History history,
@@ -63,6 +66,7 @@ final class Discovery {
         this.term = term;
         this.learners = learners;
         this.prospects = prospects;
+        this.detained = detained;
         this.rules = rules;
         this.epochs = epochs;
         this.history = history;
@@ -117,7 +121,7 @@ final class Discovery {
     /** A learner that may have lost history waits until the others have established this node. */
     private void offerEpoch() {
         for (LearnerLink learner : learners.at(LearnerStage.INTRODUCED)) {
-            if (learner.info().mayEstablish()) {
+            if (learner.info().mayEstablish() && !detained.test(learner)) {
                 learners.offerEpoch(learner, true, ownTree.unconfirmedUpTo());
             }
         }

@@ -47,6 +47,10 @@ public final class EstablishedLeader {
         broadcast.request(reconfigurations.order(joining, leaving, newMembers, fromVersion, done), Primary.SERVER);
     }
 
+    Broadcast broadcast() {
+        return broadcast;
+    }
+
     Inquiry inquiry() {
         return inquiry;
     }

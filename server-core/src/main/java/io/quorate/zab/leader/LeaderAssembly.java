@@ -69,8 +69,9 @@ public final class LeaderAssembly {
         LearnerLinks learners = new LearnerLinks(settings, term, epochs, history, lineage, memberships, reporter);
         Prospects prospects =
                 new Prospects(settings, term, learners, election, memberships, backoff, reporter, lineage.candidacy());
+        PasswordKeeper passwords = new PasswordKeeper(settings, term, learners, election, history, memberships);
         Discovery discovery = new Discovery(
-                settings.id(), term, learners, prospects, rules, epochs, history, lineage, ownTree, memberships);
+                settings.id(), term, learners, prospects, passwords::isDetained, rules, epochs, history, lineage, ownTree, memberships);
         Admission admission = new Admission(settings, term, learners, epochs, lineage, ownTree, memberships);
         ClusterIdSharing clusterId = new ClusterIdSharing(settings, learners, lineage, memberships);
         return new Leading(
@@ -81,6 +82,7 @@ public final class LeaderAssembly {
                 discovery,
                 prospects,
                 clusterId,
+                passwords,
                 () -> established(term, learners),
                 epochs,
                 history,

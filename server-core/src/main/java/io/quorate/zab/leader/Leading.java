@@ -1,5 +1,6 @@
 package io.quorate.zab.leader;
 
+import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.host.LinkHandler;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
@@ -39,6 +40,7 @@ public final class Leading implements Role {
     private final Discovery discovery;
     private final Prospects prospects;
     private final ClusterIdSharing clusterId;
+    private final PasswordKeeper passwords;
     private final Supplier<EstablishedLeader> establishment;
     private final Epochs epochs;
     private final History history;
@@ -56,6 +58,7 @@ public final class Leading implements Role {
             Discovery discovery,
             Prospects prospects,
             ClusterIdSharing clusterId,
+ PasswordKeeper passwords,
             Supplier<EstablishedLeader> establishment,
             Epochs epochs,
             History history,
@@ -67,6 +70,7 @@ public final class Leading implements Role {
         this.discovery = discovery;
         this.prospects = prospects;
         this.clusterId = clusterId;
+        this.passwords = passwords;
         this.establishment = establishment;
         this.epochs = epochs;
         this.history = history;
@@ -134,14 +138,16 @@ public final class Leading implements Role {
             return;
         }
         established = establishment.get();
-        learners.at(LearnerStage.INTRODUCED).forEach(admission::offerEpochWhenSafe);
+        learners.select(learner -> learner.stage() == LearnerStage.INTRODUCED && !passwords.isDetained(learner)).forEach(admission::offerEpochWhenSafe);
         clusterId.share();
         term.beginBroadcast();
+        passwords.begin(established().broadcast());
         established().inquiry().start();
     }
 
     @Override
     public void tick() {
+        reviewPasswords();
         learners.tick();
         synchroniseLearners();
         if (term.hasEnded()) {
@@ -154,6 +160,22 @@ public final class Leading implements Role {
             compareIfLeading(Inquiry::tick);
         } else {
             term.giveUp(Cause.QUORUM_LOST, "no quorum follows");
+        }
+    }
+
+    private void reviewPasswords() {
+        passwords.review().forEach(this::takeOn);
+    }
+
+    /** An earlier learner of the same batch may have ended the role, or had this one offered the epoch too. */
+    private void takeOn(LearnerLink learner) {
+        if (term.hasEnded() || learner.stage() != LearnerStage.INTRODUCED) {
+            return;
+        }
+        if (term.isServing()) {
+            admission.joinEstablishedEpoch(learner);
+        } else {
+            discovery.introduced(learner);
         }
     }
 
@@ -231,10 +253,10 @@ public final class Leading implements Role {
             if (!admission.screen(learner)) {
                 return;
             }
-            if (term.isServing()) {
-                admission.joinEstablishedEpoch(learner);
+            if (passwords.detains(learner)) {
+                reviewPasswords();
             } else {
-                discovery.introduced(learner);
+                takeOn(learner);
             }
         }
 
@@ -249,6 +271,7 @@ public final class Leading implements Role {
             if (term.isServing()) {
                 learners.goLive(learner, settings.id());
                 clusterId.share();
+                reviewPasswords();
                 synchroniseLearners();
                 progressed();
                 compareIfLeading(Inquiry::ask);
@@ -301,8 +324,14 @@ public final class Leading implements Role {
         }
 
         @Override
+        public void feeds(LearnerLink learner, Observers observers) {
+            passwords.heard(learner, observers);
+        }
+
+        @Override
         public void lost(LearnerLink learner) {
             learners.remove(learner);
+            passwords.forget(learner);
             admission.forget(learner);
             if (term.isServing()
                     && !term.hasEnded()

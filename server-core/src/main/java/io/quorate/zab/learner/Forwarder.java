@@ -47,6 +47,7 @@ final class Forwarder implements Upstream {
     private Runnable onRequest = () -> {};
     private @Nullable WriteRequest unproposed;
     private long lastPing;
+    private LearnerMessage.Observers reportedObservers = LearnerMessage.Observers.NONE;
 
     Forwarder(ReplicaSettings settings, Link link, LeaderInfo leader, History history, Requester ownClients) {
         this.leader = leader;
@@ -165,6 +166,14 @@ final class Forwarder implements Upstream {
     public void tellOtherNodes(Slice note) {
         if (leader.dialect().takesNotes()) {
             writer.toLeader(new LearnerMessage.Note(note));
+        }
+    }
+
+    /** Tells the leader of this node's observers, if they are not what it was told last. */
+    void report(LearnerMessage.Observers observers) {
+        if (leader.dialect().takesNotes() && !observers.equals(reportedObservers)) {
+            reportedObservers = observers;
+            writer.toLeader(observers);
         }
     }
 

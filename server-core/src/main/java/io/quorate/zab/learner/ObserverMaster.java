@@ -1,5 +1,9 @@
 package io.quorate.zab.learner;
 
+import io.quorate.replica.PasswordState;
+import io.quorate.tree.SealedZnode;
+import io.quorate.zab.master.WaitingRoom;
+import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.host.LinkHandler;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
@@ -32,6 +36,7 @@ final class ObserverMaster implements LearnerLink.Master {
     private final ReplicaSettings settings;
     private final long leader;
     private final LearnerLinks observers;
+    private final WaitingRoom waiting;
     private final Epochs epochs;
     private final History history;
     private final NodeLineage lineage;
@@ -45,6 +50,7 @@ final class ObserverMaster implements LearnerLink.Master {
             ReplicaSettings settings,
             long leader,
             LearnerLinks observers,
+            WaitingRoom waiting,
             Epochs epochs,
             History history,
             NodeLineage lineage,
@@ -53,6 +59,7 @@ final class ObserverMaster implements LearnerLink.Master {
         this.settings = settings;
         this.leader = leader;
         this.observers = observers;
+        this.waiting = waiting;
         this.epochs = epochs;
         this.history = history;
         this.lineage = lineage;
@@ -74,6 +81,13 @@ final class ObserverMaster implements LearnerLink.Master {
     }
 
     void committed(Txn txn, long nextLeader) {
+        if (history.keying() != null && SealedZnode.PASSWORDS.writtenBy(txn) != null) {
+            // The leader may have begun to key the passwords before it heard of them. They call again.
+            observers
+                    .select(observer -> isForeign(observer) && !waiting.holds(observer))
+                    .forEach(observer -> observer.drop(
+                            Kind.LINK_LOST, Cause.PASSWORDS_CHANGED, "the session passwords have changed"));
+        }
         observers.committed(txn, nextLeader);
         if (forwarder != null && txn.type() == OpCode.CLOSE_SESSION) {
             forwarder.sessionEnded(txn.session());
@@ -90,8 +104,24 @@ final class ObserverMaster implements LearnerLink.Master {
     }
 
     void tick() {
+        waiting.release(this::mayJoin).forEach(this::offerEpoch);
         observers.tick();
         observers.synchronise();
+        if (forwarder != null && history.keying() != null) {
+            forwarder.report(new Observers(
+                    observers.ids(observer -> observer.isLive() && !isForeign(observer)),
+                    observers.ids(ObserverMaster::isForeign)));
+        }
+    }
+
+    private static boolean isForeign(LearnerLink observer) {
+        return !observer.info().keysPasswords();
+    }
+
+    /** A leader that keys passwords writes their state as its epoch begins. Under any other, waiting is no use. */
+    private boolean mayJoin(LearnerLink foreigner) {
+        PasswordState state = PasswordState.of(history.tree());
+        return !state.keepsOutForeigners() || (state.epoch() != epochs.current() && waiting.hasWaitedAMoment(foreigner));
     }
 
     void close() {
@@ -117,11 +147,19 @@ final class ObserverMaster implements LearnerLink.Master {
                     foreign ? Cause.FOREIGN_CLUSTER : Cause.NOT_AN_OBSERVER,
                     "only observers of this cluster may use the observer master port");
         } else if (observers.admit(observer)) {
-            observers.offerEpoch(
-                    observer,
-                    forwarder().logsSessionMoves(),
-                    forwarder().leaderComparesTrees() ? ownTree.unconfirmedUpTo() : null);
+            if (history.keying() != null && isForeign(observer) && !mayJoin(observer)) {
+                waiting.add(observer);
+            } else {
+                offerEpoch(observer);
+            }
         }
+    }
+
+    private void offerEpoch(LearnerLink observer) {
+        observers.offerEpoch(
+                observer,
+                forwarder().logsSessionMoves(),
+                forwarder().leaderComparesTrees() ? ownTree.unconfirmedUpTo() : null);
     }
 
     @Override

@@ -50,7 +50,7 @@ final class Promise {
                 joining.mayEstablish(),
                 lineage.cluster(),
                 lineage.boundCluster() != null && !lineage.isInUnusedLife(),
-                true);
+                true, history.keying() != null);
     }
 
     /** Why this node must not follow the leader that makes this offer, or null if it may. */

@@ -54,6 +54,8 @@ public final class LearnerLink implements LinkHandler, Requester {
 
         void compared(LearnerLink learner, ComparisonMessage message);
 
+        default void feeds(LearnerLink learner, LearnerMessage.Observers observers) {}
+
         /** The link has been closed, other than by the end of the role. */
         void lost(LearnerLink learner);
     }
@@ -153,6 +155,8 @@ public final class LearnerLink implements LinkHandler, Requester {
             acknowledged(ack.zxid());
         } else if (message instanceof LearnerMessage.Compare compare) {
             master.compared(this, compare.message());
+        } else if (message instanceof LearnerMessage.Observers observers) {
+            master.feeds(this, observers);
         } else {
             if (message instanceof PingReply reply) {
                 pingAnswered = Math.max(pingAnswered, reply.sequence());

@@ -16,6 +16,7 @@ public sealed interface LearnerMessage {
      * @param mayEstablish false if it may have lost history that the leader lacks, and so must not be part of the quorum
      *     that establishes the leader
      * @param bound whether it holds history of {@code cluster}, which another cluster's must not replace
+     * @param keysPasswords whether it hands out and checks session passwords as the cluster's state says
      */
     record LearnerInfo(
             long id,
@@ -26,7 +27,8 @@ public sealed interface LearnerMessage {
             boolean mayEstablish,
             @Nullable UUID cluster,
             boolean bound,
-            boolean comparesTrees)
+            boolean comparesTrees,
+ boolean keysPasswords)
             implements LearnerMessage {
         public @Nullable UUID boundCluster() {
             return bound ? cluster : null;
@@ -82,6 +84,11 @@ public sealed interface LearnerMessage {
 
     /** Between Quorate nodes only: see {@link io.quorate.replica.Upstream#tellOtherNodes}. */
     record Note(Slice bytes) implements LearnerMessage {}
+
+    /** Between Quorate nodes only: the ids of an observer master's observers, by whether they key passwords. */
+    record Observers(List<Long> keying, List<Long> foreign) implements LearnerMessage {
+        public static final Observers NONE = new Observers(List.of(), List.of());
+    }
 
     /** A packet of a later release. Once a link is past its handshake it is skipped, as Apache skips it. */
     record Unknown(int type) implements LearnerMessage {}

@@ -155,6 +155,7 @@ public final class PacketReader {
             case PacketType.REVALIDATE -> revalidate(packet.data());
             case PacketType.NOTE -> new LearnerMessage.Note(Slice.of(packet.dataAfter(0)));
             case PacketType.RENEW_LEASES -> new LearnerMessage.RenewLeases();
+            case PacketType.OBSERVERS -> observers(packet.data());
             case PacketType.FOLLOWER_INFO -> learnerInfo(packet.data(), false);
             case PacketType.OBSERVER_INFO -> learnerInfo(packet.data(), true);
             case PacketType.ACK_EPOCH -> new AckEpoch(packet.data().readInt(), packet.zxid());
@@ -177,6 +178,18 @@ public final class PacketReader {
         return new PingReply(packet.zxid(), touches);
     }
 
+    private static LearnerMessage.Observers observers(WireReader in) {
+        return new LearnerMessage.Observers(ids(in), ids(in));
+    }
+
+    private static List<Long> ids(WireReader in) {
+        List<Long> ids = new ArrayList<>();
+        for (int left = in.readLength(); left > 0; left--) {
+            ids.add(in.readLong());
+        }
+        return ids;
+    }
+
     private static Revalidate revalidate(WireReader in) {
         return new Revalidate(in.readLong(), in.readInt());
     }
@@ -188,13 +201,14 @@ public final class PacketReader {
         }
         long configVersion = in.remaining() >= Long.BYTES ? in.readLong() : 0;
         if (!ExtensionBlock.isNext(in)) {
-            return new LearnerInfo(id, observer, epoch(), configVersion, Dialect.APACHE, true, null, false, false);
+            return new LearnerInfo(id, observer, epoch(), configVersion, Dialect.APACHE, true, null, false, false, false);
         }
         UUID cluster = ExtensionBlock.readCluster(in);
         boolean mayEstablish = in.readBool();
         boolean bound = in.readBool();
         boolean comparesTrees = in.remaining() > 0 && in.readBool();
+        boolean keysPasswords = in.remaining() > 0 && in.readBool();
         return new LearnerInfo(
-                id, observer, epoch(), configVersion, Dialect.QUORATE, mayEstablish, cluster, bound, comparesTrees);
+                id, observer, epoch(), configVersion, Dialect.QUORATE, mayEstablish, cluster, bound, comparesTrees, keysPasswords);
     }
 }

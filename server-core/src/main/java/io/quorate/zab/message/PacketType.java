@@ -37,6 +37,9 @@ final class PacketType {
     /** Between Quorate nodes only: a note from one node's client service, which the leader passes on to all. */
     static final int NOTE = 0x5105;
 
+    /** Between Quorate nodes only: an observer master names its observers. */
+    static final int OBSERVERS = 0x5106;
+
     /** Sent in the handshake by every release since 3.4. */
     static final int PROTOCOL_VERSION = 0x10000;
 

@@ -154,6 +154,13 @@ public final class PacketWriter {
             writeNote(note.bytes());
         } else if (message instanceof LearnerMessage.Compare compare) {
             write(PacketType.COMPARE, NO_ZXID, compare.message().encode());
+        } else if (message instanceof LearnerMessage.Observers observers) {
+            WireWriter data = new WireWriter();
+            for (List<Long> ids : List.of(observers.keying(), observers.foreign())) {
+                data.writeInt(ids.size());
+                ids.forEach(data::writeLong);
+            }
+            write(PacketType.OBSERVERS, NO_ZXID, data);
         } else if (message instanceof AckEpoch ack) {
             write(PacketType.ACK_EPOCH, ack.lastZxid(), new WireWriter().writeInt((int) ack.currentEpoch()));
         } else {
@@ -176,7 +183,7 @@ public final class PacketWriter {
             ExtensionBlock.begin(data, info.cluster())
                     .writeBool(info.mayEstablish())
                     .writeBool(info.bound())
-                    .writeBool(info.comparesTrees());
+                    .writeBool(info.comparesTrees()).writeBool(info.keysPasswords());
         }
         write(
                 info.observer() ? PacketType.OBSERVER_INFO : PacketType.FOLLOWER_INFO,

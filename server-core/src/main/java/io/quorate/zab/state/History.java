@@ -1,5 +1,6 @@
 package io.quorate.zab.state;
 
+import io.quorate.replica.PasswordKeying;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Downstream;
 import io.quorate.replica.Recovered;
@@ -57,6 +58,11 @@ public final class History {
     public void deliverTo(Downstream downstream) {
         Invariant.check(clients == null, "a replica is started once");
         clients = downstream;
+    }
+
+    /** See {@link Downstream#keying}. */
+    public @Nullable PasswordKeying keying() {
+        return clients().keying();
     }
 
     public DataTree tree() {
