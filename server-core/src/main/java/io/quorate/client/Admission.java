@@ -1,8 +1,5 @@
 package io.quorate.client;
 
-import java.util.Objects;
-import io.quorate.host.Loop;
-import io.quorate.client.session.Keyring;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.connection.ClientListener.Refusal;
 import io.quorate.client.connection.Connection.Wait;
@@ -12,12 +9,15 @@ import io.quorate.client.session.Authenticator;
 import io.quorate.client.session.Availability;
 import io.quorate.client.session.ConnectRequest;
 import io.quorate.client.session.Identities;
+import io.quorate.client.session.Keyring;
 import io.quorate.client.session.LocalSessions;
 import io.quorate.client.session.Session;
 import io.quorate.client.session.Session.Scope;
 import io.quorate.client.session.SessionIds;
 import io.quorate.client.session.SessionPasswords;
+import io.quorate.host.Loop;
 import io.quorate.wire.Zxid;
+import java.util.Objects;
 
 /**
  * The way from a connect request to a session. A refusal closes the socket in silence, which sends the client elsewhere.

@@ -41,6 +41,8 @@ final class PasswordChange {
     /** Apache's Java client may sleep for two seconds before it dials again, which a short session would not survive. */
     private static final int RECONNECT_MILLIS = 3_000;
 
+    private static final long PROOF_MILLIS = 1_000;
+
     /** On top of the time that honest clients can need, so that no client can draw a change out for good. */
     private static final long PATIENCE_MILLIS = 60_000;
 
@@ -100,7 +102,10 @@ final class PasswordChange {
      * told now, before it believes that it holds an ephemeral.
      */
     private void closeIfUpgradedTooLate(@Nullable Client client) {
-        if (client != null && isGlobal(client) && isOutdated(client) && !keyring.isBehind(client.session().id())) {
+        if (client != null
+                && isGlobal(client)
+                && isOutdated(client)
+                && !keyring.isBehind(client.session().id())) {
             if (keyring.state().phase() != PasswordState.Phase.MIXED) {
                 client.connection().close();
             }
@@ -118,7 +123,7 @@ final class PasswordChange {
         repeatAtMillis = now;
         long longestTimeoutMillis =
                 availability.tree().sessions().values().stream().reduce(0, Math::max);
-        long closingMillis = keyring.sessionsBehind() * LOOK_MILLIS / CLOSED_PER_LOOK;
+        long closingMillis = 2 * LOOK_MILLIS * keyring.sessionsBehind() / CLOSED_PER_LOOK;
         giveUpAtMillis = closeFromMillis + closingMillis + 2 * longestTimeoutMillis + PATIENCE_MILLIS;
         if (timer == null) {
             timer = loop.after(0, this::look);
@@ -148,18 +153,25 @@ final class PasswordChange {
                 continue;
             }
             Session session = client.session();
-            if (isOutdated(client)) {
-                if (mayClose > 0 && !client.pipeline().isFinishing()) {
-                    mayClose--;
-                    upstream.touch(session.id(), session.timeoutMillis() + RECONNECT_MILLIS);
-                    client.pipeline().finish();
+            if (!isOutdated(client) && hasItsPassword(client)) {
+                if (repeat || keyring.isBehind(session.id())) {
+                    holders.add(session.id());
                 }
-            } else if ((repeat || keyring.isBehind(session.id())) && hasItsPassword(client)) {
-                holders.add(session.id());
+            } else if (mayClose > 0 && mustDialAgain(client)) {
+                mayClose--;
+                upstream.touch(session.id(), session.timeoutMillis() + RECONNECT_MILLIS);
+                client.pipeline().finish();
             }
         }
         tell(holders);
         timer = loop.after(LOOK_MILLIS, this::look);
+    }
+
+    /** While a node waits, a client that has given no proof soon is made to show its password in a connect request. */
+    private boolean mustDialAgain(Client client) {
+        boolean proofIsLate = keyring.state().phase() == PasswordState.Phase.UNKEYING
+                && loop.nowMillis() - client.session().grantedMillis() > PROOF_MILLIS;
+        return (isOutdated(client) || proofIsLate) && !client.pipeline().isFinishing();
     }
 
     /** A local session is left alone, since its client would lose it by dialling another node. */

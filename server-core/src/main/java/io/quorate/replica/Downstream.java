@@ -1,10 +1,10 @@
 package io.quorate.replica;
 
-import org.jspecify.annotations.Nullable;
 import io.quorate.tree.DataTree;
 import io.quorate.txn.Lapse;
 import io.quorate.txn.Slice;
 import io.quorate.txn.Txn;
+import org.jspecify.annotations.Nullable;
 
 /** The client service as ZAB sees it. It starts out suspended, and outlives the node's roles. */
 public interface Downstream {

@@ -89,16 +89,15 @@ public record PasswordState(Phase phase, long step, long epoch, List<String> key
         if (next == phase) {
             return new PasswordState(phase, step, leaderEpoch, keys);
         }
-        List<String> kept =
-                switch (next) {
-                    case OPEN -> List.of();
-                    case KEYING ->
-                        Stream.concat(Stream.of(newKey.get()), keys.stream())
-                                .limit(MAX_KEYS)
-                                .toList();
-                    case KEYED -> List.of(currentKey());
-                    case UNKEYING, MIXED -> keys;
-                };
+        List<String> kept = switch (next) {
+            case OPEN -> List.of();
+            case KEYING ->
+                Stream.concat(Stream.of(newKey.get()), keys.stream())
+                        .limit(MAX_KEYS)
+                        .toList();
+            case KEYED -> List.of(currentKey());
+            case UNKEYING, MIXED -> keys;
+        };
         return new PasswordState(next, step + 1, leaderEpoch, kept);
     }
 

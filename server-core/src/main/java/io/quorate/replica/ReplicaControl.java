@@ -50,4 +50,10 @@ public interface ReplicaControl {
 
     /** Before a stop: hands over if this node leads, and runs {@code done} once it follows or has given up. */
     void retire(Runnable done);
+
+    /**
+     * Has the clients given Apache's session passwords, and keys none for this long or until the leader changes. Returns
+     * false, having done nothing, unless this node leads.
+     */
+    boolean unkeyPasswords(long millis);
 }

@@ -2,14 +2,14 @@ package io.quorate.security;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.security.SecureRandom;
-import io.quorate.client.session.PasswordSource;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.quorate.client.session.Authenticator;
+import io.quorate.client.session.PasswordSource;
 import io.quorate.client.session.SessionPasswords;
 import io.quorate.config.Loader;
 import io.quorate.config.NodeConfig;
 import io.quorate.config.Settings;
+import java.security.SecureRandom;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,7 @@
 package io.quorate.server;
 
-import io.quorate.client.PasswordStatus;
 import io.quorate.client.ClientStats;
+import io.quorate.client.PasswordStatus;
 import io.quorate.client.request.Latencies;
 import io.quorate.host.ClientSockets;
 import io.quorate.membership.Endpoint;

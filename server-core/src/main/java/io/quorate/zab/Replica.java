@@ -244,6 +244,15 @@ public final class Replica implements Upstream, ReplicaControl {
     }
 
     @Override
+    public boolean unkeyPasswords(long millis) {
+        if (roles.role() instanceof Leading leading && leading.ifEstablished() != null) {
+            leading.unkeyPasswords(millis);
+            return true;
+        }
+        return false;
+    }
+
+    @Override
     public void retire(Runnable done) {
         retire(RETIRE_ATTEMPTS, done);
     }

@@ -3,10 +3,10 @@ package io.quorate.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorate.client.session.PasswordSource;
 import io.quorate.client.connection.ClientListener.Drop;
 import io.quorate.client.connection.ClientListener.Refusal;
 import io.quorate.client.limit.ClientSettings;
+import io.quorate.client.session.PasswordSource;
 import io.quorate.client.session.SessionIds;
 import io.quorate.client.session.SessionPasswords;
 import io.quorate.security.Authenticators;
@@ -28,7 +28,9 @@ class HandshakeTest {
                 .isEqualTo("2c1722d849977af8eacb6a5d3a570737");
 
         Rig keyed = new Rig(
-                ClientSettings.defaults(), Authenticators.basic(), new PasswordSource.Fixed(SessionPasswords.keyed("secret".getBytes(UTF_8))));
+                ClientSettings.defaults(),
+                Authenticators.basic(),
+                new PasswordSource.Fixed(SessionPasswords.keyed("secret".getBytes(UTF_8))));
         FakeClient owner = keyed.connect();
         FakeClient guesser =
                 keyed.socket().hello(owner.session, SessionPasswords.derived().of(owner.session), 0);

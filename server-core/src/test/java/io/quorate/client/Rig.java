@@ -1,10 +1,10 @@
 package io.quorate.client;
 
-import io.quorate.client.session.PasswordSource;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.limit.ClientSettings;
 import io.quorate.client.limit.Slices;
 import io.quorate.client.session.Authenticator;
+import io.quorate.client.session.PasswordSource;
 import io.quorate.client.session.SessionPasswords;
 import io.quorate.host.Loop;
 import io.quorate.primary.Primary;

@@ -1,19 +1,19 @@
 package io.quorate.sim;
 
-import io.quorate.client.session.PasswordSource;
-import io.quorate.replica.PasswordKeying;
-import io.quorate.txn.Slice;
 import io.quorate.client.ClientService;
 import io.quorate.client.Words;
 import io.quorate.client.connection.ClientListener;
 import io.quorate.client.limit.ClientSettings;
 import io.quorate.client.session.Authenticator;
+import io.quorate.client.session.PasswordSource;
 import io.quorate.client.session.SessionPasswords;
 import io.quorate.host.Link;
 import io.quorate.primary.PrimarySettings;
 import io.quorate.replica.Downstream;
+import io.quorate.replica.PasswordKeying;
 import io.quorate.replica.Upstream;
 import io.quorate.tree.DataTree;
+import io.quorate.txn.Slice;
 import io.quorate.txn.Txn;
 import io.quorate.wire.Identity;
 import java.util.List;
@@ -59,7 +59,9 @@ final class CheckedClients implements Downstream {
                 upstream,
                 node.process(),
                 new Anonymous(),
-                node.isForeign() ? new PasswordSource.Fixed(SessionPasswords.derived()) : new PasswordSource.Cluster(node.random.split()),
+                node.isForeign()
+                        ? new PasswordSource.Fixed(SessionPasswords.derived())
+                        : new PasswordSource.Cluster(node.random.split()),
                 Words.NONE,
                 ClientListener.NONE);
     }

@@ -119,7 +119,8 @@ public enum PasswordStory implements Callable<String> {
         Cast(long seed) {
             world = new World(
                     seed,
-                    new Shape(3, 1, 0, Set.of(), false, true, Shape.Sessions.GLOBAL, false, 64 << 10, 1 << 30, 64, 200));
+                    new Shape(
+                            3, 1, 0, Set.of(), false, true, Shape.Sessions.GLOBAL, false, 64 << 10, 1 << 30, 64, 200));
             world.keysPasswords = true;
             thief = new Thief(world);
         }
@@ -144,7 +145,7 @@ public enum PasswordStory implements Callable<String> {
         }
 
         private long nextNode() {
-            long node = 1 + world.random.nextInt(world.nodes.size());
+            long node = 1L + world.random.nextInt(world.nodes.size());
             return node == avoided ? nextNode() : node;
         }
 

@@ -1,6 +1,5 @@
 package io.quorate.sim;
 
-import java.util.Arrays;
 import io.quorate.host.Link;
 import io.quorate.host.LinkCause;
 import io.quorate.host.LinkHandler;
@@ -14,6 +13,7 @@ import io.quorate.wire.WireReader;
 import io.quorate.wire.WireWriter;
 import io.quorate.wire.Zxid;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -266,7 +266,9 @@ final class SimClient {
             }
             long granted = in.readLong();
             byte[] grantedPassword = in.readBuffer();
-            if (granted == session && !Arrays.equals(password, grantedPassword) && passwordsLost++ < losesNewPasswords) {
+            if (granted == session
+                    && !Arrays.equals(password, grantedPassword)
+                    && passwordsLost++ < losesNewPasswords) {
                 loseResponse();
                 return;
             }

@@ -168,8 +168,8 @@ class UnrulyPeerTest {
             boolean leads = status().state() == State.LEADING;
             Peer learner = node.connect(leads ? node.replica.acceptQuorum() : node.replica.acceptObserver());
             learners.add(learner);
-            learner.sayAsLearner(
-                    new LearnerInfo(id(), leads == rarely(), epoch(0), 0, dialect(), !rarely(), null, false, false, false));
+            learner.sayAsLearner(new LearnerInfo(
+                    id(), leads == rarely(), epoch(0), 0, dialect(), !rarely(), null, false, false, false));
             if (!rarely()) {
                 learner.sayAsLearner(new AckEpoch(rarely() ? epoch(0) : 1, zxid(-random.nextInt(3))));
             }

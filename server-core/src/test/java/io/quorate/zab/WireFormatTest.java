@@ -89,7 +89,8 @@ class WireFormatTest {
                 .toList();
         List<Peer> strangers = LongStream.range(100, 200)
                 .mapToObj(id -> node.connect(node.replica.acceptQuorum())
-                        .sayAsLearner(new LearnerInfo(id, false, 1, 0, Dialect.QUORATE, true, null, false, false, false)))
+                        .sayAsLearner(
+                                new LearnerInfo(id, false, 1, 0, Dialect.QUORATE, true, null, false, false, false)))
                 .toList();
         assertThat(idle).filteredOn(peer -> !peer.closed).hasSizeLessThanOrEqualTo(256);
         assertThat(strangers)

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.quorate.client.session.PasswordSource;
-import io.quorate.client.session.SessionPasswords;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Node;
+import io.quorate.client.session.PasswordSource;
+import io.quorate.client.session.SessionPasswords;
 import io.quorate.config.ConfigException;
 import io.quorate.config.ConfigLoader;
 import io.quorate.security.Security;
@@ -114,8 +114,12 @@ class SecuritySettingsTest {
         try (Security plain = load("quorate.sessionSecretFile=@/plain");
                 Security edited = load("quorate.sessionSecretFile=@/edited");
                 Security none = load("tickTime=2000")) {
-            assertThat(((PasswordSource.Fixed) edited.sessionPasswords()).passwords().of(7))
-                    .isEqualTo(((PasswordSource.Fixed) plain.sessionPasswords()).passwords().of(7))
+            assertThat(((PasswordSource.Fixed) edited.sessionPasswords())
+                            .passwords()
+                            .of(7))
+                    .isEqualTo(((PasswordSource.Fixed) plain.sessionPasswords())
+                            .passwords()
+                            .of(7))
                     .isNotEqualTo(SessionPasswords.derived().of(7));
             assertThat(none.sessionPasswords()).isInstanceOf(PasswordSource.Cluster.class);
         }

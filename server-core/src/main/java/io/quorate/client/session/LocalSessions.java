@@ -1,13 +1,13 @@
 package io.quorate.client.session;
 
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
 import io.quorate.host.Loop;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The sessions that exist on this node alone, and their deadlines. They outlast their connections. */
 public final class LocalSessions {

@@ -1,8 +1,8 @@
 package io.quorate.client.session;
 
-import io.quorate.replica.PasswordState;
 import io.quorate.client.lease.Lease;
 import io.quorate.invariant.Invariant;
+import io.quorate.replica.PasswordState;
 import io.quorate.txn.WriteRequest;
 import org.jspecify.annotations.Nullable;
 

@@ -1,22 +1,14 @@
 package io.quorate.client.throttle;
 
-import io.quorate.tree.AccessList;
 import io.quorate.tree.DataTree;
 import io.quorate.tree.SealedZnode;
-import io.quorate.tree.Znode;
-import io.quorate.txn.NodeKind;
 import io.quorate.txn.WriteRequest;
-import io.quorate.txn.ZnodePath;
-import io.quorate.wire.Acl;
-import io.quorate.wire.Identity;
 import io.quorate.wire.MalformedException;
-import io.quorate.wire.OpCode;
 import io.quorate.wire.WireReader;
 import io.quorate.wire.WireWriter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The limits as the tree holds them: the text of {@link SealedZnode#LIMITS}. */

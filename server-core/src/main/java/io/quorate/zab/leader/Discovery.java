@@ -1,6 +1,5 @@
 package io.quorate.zab.leader;
 
-import java.util.function.Predicate;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
 import io.quorate.replica.ReplicaEvent.Kind;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Phase 1 at a would-be leader: it picks an epoch above all that a quorum has promised, and collects a quorum's promises
@@ -55,7 +55,7 @@ final class Discovery {
             Term term,
             LearnerLinks learners,
             Prospects prospects,
- Predicate<LearnerLink> detained,
+            Predicate<LearnerLink> detained,
             VotingRules rules,
             Epochs epochs,
             History history,

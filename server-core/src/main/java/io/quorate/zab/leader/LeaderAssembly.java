@@ -71,7 +71,17 @@ public final class LeaderAssembly {
                 new Prospects(settings, term, learners, election, memberships, backoff, reporter, lineage.candidacy());
         PasswordKeeper passwords = new PasswordKeeper(settings, term, learners, election, history, memberships);
         Discovery discovery = new Discovery(
-                settings.id(), term, learners, prospects, passwords::isDetained, rules, epochs, history, lineage, ownTree, memberships);
+                settings.id(),
+                term,
+                learners,
+                prospects,
+                passwords::isDetained,
+                rules,
+                epochs,
+                history,
+                lineage,
+                ownTree,
+                memberships);
         Admission admission = new Admission(settings, term, learners, epochs, lineage, ownTree, memberships);
         ClusterIdSharing clusterId = new ClusterIdSharing(settings, learners, lineage, memberships);
         return new Leading(

@@ -1,6 +1,5 @@
 package io.quorate.zab.leader;
 
-import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.host.LinkHandler;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
@@ -17,6 +16,7 @@ import io.quorate.zab.master.LearnerLink;
 import io.quorate.zab.master.LearnerLinks;
 import io.quorate.zab.master.LearnerStage;
 import io.quorate.zab.message.LearnerMessage.AckEpoch;
+import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.zab.message.Notification;
 import io.quorate.zab.message.Vote;
 import io.quorate.zab.role.Obstacle;
@@ -58,7 +58,7 @@ public final class Leading implements Role {
             Discovery discovery,
             Prospects prospects,
             ClusterIdSharing clusterId,
- PasswordKeeper passwords,
+            PasswordKeeper passwords,
             Supplier<EstablishedLeader> establishment,
             Epochs epochs,
             History history,
@@ -138,7 +138,8 @@ public final class Leading implements Role {
             return;
         }
         established = establishment.get();
-        learners.select(learner -> learner.stage() == LearnerStage.INTRODUCED && !passwords.isDetained(learner)).forEach(admission::offerEpochWhenSafe);
+        learners.select(learner -> learner.stage() == LearnerStage.INTRODUCED && !passwords.isDetained(learner))
+                .forEach(admission::offerEpochWhenSafe);
         clusterId.share();
         term.beginBroadcast();
         passwords.begin(established().broadcast());
@@ -198,6 +199,11 @@ public final class Leading implements Role {
     /** What takes an operator's orders, or null while this node does not serve as leader. */
     public @Nullable EstablishedLeader ifEstablished() {
         return term.hasEnded() ? null : established;
+    }
+
+    /** See {@link io.quorate.replica.ReplicaControl#unkeyPasswords}. */
+    public void unkeyPasswords(long millis) {
+        passwords.expectForeigner(millis);
     }
 
     private EstablishedLeader established() {

@@ -50,6 +50,7 @@ final class PasswordKeeper {
 
     private long writtenZxid;
     private long strangerUntilMillis = Long.MIN_VALUE;
+    private long expectedUntilMillis = Long.MIN_VALUE;
 
     PasswordKeeper(
             ReplicaSettings settings,
@@ -87,6 +88,11 @@ final class PasswordKeeper {
 
     void forget(LearnerLink learner) {
         observersByMaster.remove(learner);
+    }
+
+    /** Acts for a while as if a foreign node were waiting. */
+    void expectForeigner(long millis) {
+        expectedUntilMillis = term.now() + millis;
     }
 
     /** Must come before any other proposal of the epoch. See {@link PasswordState#at}. */
@@ -144,10 +150,12 @@ final class PasswordKeeper {
             strangerUntilMillis = term.now() + STRANGER_MILLIS;
         }
         // Apache can be started on the files of a standalone server at any time, with nobody to keep it waiting.
-        if (settings.standalone() || !learners.ids(link -> isForeign(link) && !waiting.holds(link)).isEmpty()) {
+        if (settings.standalone()
+                || !learners.ids(link -> isForeign(link) && !waiting.holds(link))
+                        .isEmpty()) {
             return Foreigners.ADMITTED;
         }
-        if (!foreign.isEmpty()) {
+        if (!foreign.isEmpty() || term.now() < expectedUntilMillis) {
             return Foreigners.WAITING;
         }
         return !state.keepsOutForeigners() && mayKey() ? Foreigners.NONE : Foreigners.POSSIBLE;
@@ -158,7 +166,7 @@ final class PasswordKeeper {
         able.add(settings.id());
         observersByMaster.values().forEach(observers -> able.addAll(observers.keying()));
         return memberships.pending() == null
-                && memberships.active().members().stream().allMatch(member -> able.contains(member.id()))
+                && able.containsAll(memberships.active().members().keySet())
                 && memberships.voters().stream().allMatch(this::canBeSpared)
                 && term.now() >= strangerUntilMillis
                 && SealedZnode.PASSWORDS.wouldLast(history.tree());

@@ -1,6 +1,5 @@
 package io.quorate.zab.learner;
 
-import io.quorate.zab.master.WaitingRoom;
 import io.quorate.host.Dialer;
 import io.quorate.host.Link;
 import io.quorate.replica.ReplicaSettings;
@@ -9,6 +8,7 @@ import io.quorate.zab.election.Backoff;
 import io.quorate.zab.election.Election;
 import io.quorate.zab.election.VotingRules;
 import io.quorate.zab.master.LearnerLinks;
+import io.quorate.zab.master.WaitingRoom;
 import io.quorate.zab.message.LeaderMessage.LeaderInfo;
 import io.quorate.zab.message.LeaderMessage.SyncStart;
 import io.quorate.zab.role.Requester;
@@ -76,7 +76,15 @@ public final class LearnerAssembly {
         Joining joining = new Joining(outcome.winner(), outcome.mayEstablish(), memberships.isObserver(settings.id()));
         LearnerLinks observers = new LearnerLinks(settings, term, epochs, history, lineage, memberships, reporter);
         ObserverMaster observerMaster = new ObserverMaster(
-                settings, joining.leader(), observers, new WaitingRoom(settings, term), epochs, history, lineage, ownTree, memberships);
+                settings,
+                joining.leader(),
+                observers,
+                new WaitingRoom(settings, term),
+                epochs,
+                history,
+                lineage,
+                ownTree,
+                memberships);
         LeaderRoute route = new LeaderRoute(settings, joining, dialer, random, election, memberships);
         Function<LeaderLink.Listener, LeaderLink> links = listener -> link(term, joining, observerMaster, listener);
         return new Following(

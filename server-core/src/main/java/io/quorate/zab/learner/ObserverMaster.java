@@ -1,15 +1,13 @@
 package io.quorate.zab.learner;
 
-import io.quorate.replica.PasswordState;
-import io.quorate.tree.SealedZnode;
-import io.quorate.zab.master.WaitingRoom;
-import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.host.LinkHandler;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Cause;
+import io.quorate.replica.PasswordState;
 import io.quorate.replica.ReplicaEvent.Kind;
 import io.quorate.replica.ReplicaSettings;
 import io.quorate.replica.ReplicaStatus.Learner;
+import io.quorate.tree.SealedZnode;
 import io.quorate.txn.Slice;
 import io.quorate.txn.Txn;
 import io.quorate.txn.WriteRequest;
@@ -20,9 +18,11 @@ import io.quorate.zab.comparison.OwnTree;
 import io.quorate.zab.master.ComparingLearners;
 import io.quorate.zab.master.LearnerLink;
 import io.quorate.zab.master.LearnerLinks;
+import io.quorate.zab.master.WaitingRoom;
 import io.quorate.zab.message.LeaderMessage;
 import io.quorate.zab.message.LearnerMessage.AckEpoch;
 import io.quorate.zab.message.LearnerMessage.LearnerInfo;
+import io.quorate.zab.message.LearnerMessage.Observers;
 import io.quorate.zab.role.Requester;
 import io.quorate.zab.state.Epochs;
 import io.quorate.zab.state.History;
@@ -121,7 +121,8 @@ final class ObserverMaster implements LearnerLink.Master {
     /** A leader that keys passwords writes their state as its epoch begins. Under any other, waiting is no use. */
     private boolean mayJoin(LearnerLink foreigner) {
         PasswordState state = PasswordState.of(history.tree());
-        return !state.keepsOutForeigners() || (state.epoch() != epochs.current() && waiting.hasWaitedAMoment(foreigner));
+        return !state.keepsOutForeigners()
+                || (state.epoch() != epochs.current() && waiting.hasWaitedAMoment(foreigner));
     }
 
     void close() {

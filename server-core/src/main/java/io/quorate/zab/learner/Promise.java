@@ -50,7 +50,8 @@ final class Promise {
                 joining.mayEstablish(),
                 lineage.cluster(),
                 lineage.boundCluster() != null && !lineage.isInUnusedLife(),
-                true, history.keying() != null);
+                true,
+                history.keying() != null);
     }
 
     /** Why this node must not follow the leader that makes this offer, or null if it may. */

@@ -28,7 +28,7 @@ public sealed interface LearnerMessage {
             @Nullable UUID cluster,
             boolean bound,
             boolean comparesTrees,
- boolean keysPasswords)
+            boolean keysPasswords)
             implements LearnerMessage {
         public @Nullable UUID boundCluster() {
             return bound ? cluster : null;

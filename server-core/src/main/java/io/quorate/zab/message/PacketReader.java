@@ -201,7 +201,8 @@ public final class PacketReader {
         }
         long configVersion = in.remaining() >= Long.BYTES ? in.readLong() : 0;
         if (!ExtensionBlock.isNext(in)) {
-            return new LearnerInfo(id, observer, epoch(), configVersion, Dialect.APACHE, true, null, false, false, false);
+            return new LearnerInfo(
+                    id, observer, epoch(), configVersion, Dialect.APACHE, true, null, false, false, false);
         }
         UUID cluster = ExtensionBlock.readCluster(in);
         boolean mayEstablish = in.readBool();
@@ -209,6 +210,15 @@ public final class PacketReader {
         boolean comparesTrees = in.remaining() > 0 && in.readBool();
         boolean keysPasswords = in.remaining() > 0 && in.readBool();
         return new LearnerInfo(
-                id, observer, epoch(), configVersion, Dialect.QUORATE, mayEstablish, cluster, bound, comparesTrees, keysPasswords);
+                id,
+                observer,
+                epoch(),
+                configVersion,
+                Dialect.QUORATE,
+                mayEstablish,
+                cluster,
+                bound,
+                comparesTrees,
+                keysPasswords);
     }
 }

@@ -183,7 +183,8 @@ public final class PacketWriter {
             ExtensionBlock.begin(data, info.cluster())
                     .writeBool(info.mayEstablish())
                     .writeBool(info.bound())
-                    .writeBool(info.comparesTrees()).writeBool(info.keysPasswords());
+                    .writeBool(info.comparesTrees())
+                    .writeBool(info.keysPasswords());
         }
         write(
                 info.observer() ? PacketType.OBSERVER_INFO : PacketType.FOLLOWER_INFO,

@@ -1,8 +1,8 @@
 package io.quorate.zab.state;
 
-import io.quorate.replica.PasswordKeying;
 import io.quorate.invariant.Invariant;
 import io.quorate.replica.Downstream;
+import io.quorate.replica.PasswordKeying;
 import io.quorate.replica.Recovered;
 import io.quorate.replica.Store;
 import io.quorate.replica.Tuning;
