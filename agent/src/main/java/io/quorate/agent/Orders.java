@@ -2,6 +2,7 @@ package io.quorate.agent;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.Objects;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.DataApi;
 import io.quorate.agent.api.NodeView;
@@ -32,6 +33,9 @@ import org.slf4j.LoggerFactory;
 final class Orders {
     private static final Logger LOG = LoggerFactory.getLogger(Orders.class);
     private static final int ORDER_SECONDS = 55;
+
+    /** Time enough to stop the first node. No passwords are keyed while a member is down or runs Apache. */
+    private static final long UNKEYED_MILLIS = 600_000;
 
     /** What ends this JVM so that another takes its place. */
     interface Restarter {
@@ -70,6 +74,16 @@ final class Orders {
         routes.post(Api.RESTART, request -> restart(request.body(RestartOrder.class)));
         routes.post(Api.TRANSFER, request -> Reply.json(transfer(request)));
         routes.post(Api.RECONFIGURE, request -> Reply.json(reconfigure(request)));
+        routes.post(Api.UNKEY_PASSWORDS, request -> Reply.json(unkeyPasswords()));
+    }
+
+    private NodeView.Passwords unkeyPasswords() throws InterruptedException, ExecutionException, TimeoutException {
+        CompletableFuture<Boolean> ordered =
+                monitor.server().order((replica, done) -> done.accept(replica.unkeyPasswords(UNKEYED_MILLIS)));
+        if (!ordered.get(ORDER_SECONDS, SECONDS)) {
+            throw new HttpFailure(Api.REFUSED, "this node is not the leader");
+        }
+        return Objects.requireNonNull(monitor.view().passwords());
     }
 
     private StartCheck checkStart() throws InterruptedException, TimeoutException {

@@ -55,6 +55,11 @@ public enum SealedZnode {
         return any.equals(LIMITS.path) || any.equals(PASSWORDS.path);
     }
 
+    /** The id of an ACL entry as it may be printed. */
+    public static String withoutSecret(String id) {
+        return id.startsWith(PASSWORDS.seal) ? PASSWORDS.seal + "x" : id;
+    }
+
     private boolean covers(ZnodePath any) {
         return any.isBelow(parent) || any.equals(parent);
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.Callable;
  * The life of a cluster's session passwords, under clients that lose connect responses and nodes that lag. No session
  * may end in it. A node that runs an earlier release stands for any that cannot check keyed passwords.
  */
-public enum PasswordStory implements Callable<String> {
+enum PasswordStory {
     THERE_AND_BACK {
         @Override
         void play(Cast cast) {
@@ -65,7 +65,6 @@ public enum PasswordStory implements Callable<String> {
         @Override
         void play(Cast cast) {
             cast.leaveForeignersBehind();
-            cast.world.agenda.run(100);
             cast.avoided = 3;
             cast.world.nodes.forEach(node -> node.stop(false));
             cast.restart(cast.world.node(3), true);
@@ -73,7 +72,7 @@ public enum PasswordStory implements Callable<String> {
             cast.world.await("node 3 to lead", cast.world.node(3)::isLeading);
             cast.world.nodes.forEach(SimNode::start);
             cast.awaitAllServing();
-            cast.addClient();
+            cast.addClientAt(3);
             cast.roam();
             cast.leaveForeignersBehind();
         }
@@ -81,9 +80,8 @@ public enum PasswordStory implements Callable<String> {
 
     abstract void play(Cast cast);
 
-    /** Says what failed. */
-    @Override
-    public String call() {
+    /** Says what fails in the first few seeds. */
+    String failure() {
         try {
             for (long seed = 0; seed < 5; seed++) {
                 play(seed);
@@ -112,6 +110,7 @@ public enum PasswordStory implements Callable<String> {
         /** A node that no client dials. */
         long avoided;
 
+        private long first;
         private final Thief thief;
         private final List<SimClient> clients = new ArrayList<>();
         private final List<Long> sessions = new ArrayList<>();
@@ -144,7 +143,16 @@ public enum PasswordStory implements Callable<String> {
             return client;
         }
 
+        void addClientAt(long node) {
+            first = node;
+            addClient();
+            first = 0;
+        }
+
         private long nextNode() {
+            if (first != 0) {
+                return first;
+            }
             long node = 1L + world.random.nextInt(world.nodes.size());
             return node == avoided ? nextNode() : node;
         }

@@ -6,7 +6,7 @@ import java.util.List;
  * An edit that breaks the production source, and what catches it.
  *
  * @param right the text to replace, which is matched without regard to white space
- * @param scenario the title of a scenario that fails with the bug
+ * @param scenario the title of a scenario, or the name of a {@link PasswordStory}, that fails with the bug
  * @param failure a pattern for how it fails: the invariant that breaks, or the expectation
  * @param stormsBreak a pattern for the invariant that random storms soon break; null if the bug is too rare for them
  */
@@ -228,7 +228,55 @@ record PlantedBug(
                     "sendsExactImages() { return true;",
                     "an Apache leader sends an image that was taken while writes went on",
                     "I2",
-                    "I2"));
+                    "I2"),
+            new PlantedBug(
+                    "the way back does not wait for the clients",
+                    "zab/leader/PasswordPolicy",
+                    "return handedOut ? Phase.OPEN : phase;",
+                    "return Phase.OPEN;",
+                    "THERE_AND_BACK",
+                    "I12",
+                    null),
+            new PlantedBug(
+                    "a password counts as handed out once it is sent",
+                    "client/PasswordChange",
+                    "return session.hasPasswordArrived();",
+                    "return true;",
+                    "THERE_AND_BACK",
+                    "I12",
+                    null),
+            new PlantedBug(
+                    "a guessed password stays good",
+                    "replica/PasswordState",
+                    "return phase == Phase.KEYED || (",
+                    "return (",
+                    "THERE_AND_BACK",
+                    "I13",
+                    "I13"),
+            new PlantedBug(
+                    "an observer master admits a foreigner to a keyed cluster",
+                    "zab/learner/ObserverMaster",
+                    "&& !mayJoin(observer)) {",
+                    "&& false) {",
+                    "AN_OBSERVER_OF_A_FOLLOWER_GOES_BACK",
+                    "I12|the passwords went",
+                    null),
+            new PlantedBug(
+                    "a foreign leader's sessions are forgotten",
+                    "replica/PasswordState",
+                    "keepsOutForeigners() && Zxid.epoch(lastZxid) != epoch;",
+                    "false;",
+                    "A_FOREIGNER_LEADS_A_KEYED_CLUSTER",
+                    "I12",
+                    null),
+            new PlantedBug(
+                    "a foreigner is kept from a quorum that needs it",
+                    "zab/leader/PasswordKeeper",
+                    "return memberships.isVoter(learner.id())",
+                    "return false",
+                    "THE_QUORUM_NEEDS_THE_FOREIGNER",
+                    "I7",
+                    null));
 
     @Override
     public String toString() {

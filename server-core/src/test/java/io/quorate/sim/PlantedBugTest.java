@@ -97,6 +97,9 @@ class PlantedBugTest {
         }
 
         private String inScenario() {
+            if (scenario.matches("[A-Z_]+")) {
+                return PasswordStory.valueOf(scenario).failure();
+            }
             Script script = Script.all().stream()
                     .filter(each -> each.title().equals(scenario))
                     .findAny()

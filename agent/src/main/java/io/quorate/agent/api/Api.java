@@ -38,6 +38,9 @@ public final class Api {
     /** POST to the leader, token: a {@link ReconfigureOrder}, answered by {@link ReconfigureOrder.Result}. */
     public static final String RECONFIGURE = "/v1/reconfigure";
 
+    /** POST to the leader, token: has clients given Apache's session passwords. Answered by {@link NodeView.Passwords}. */
+    public static final String UNKEY_PASSWORDS = "/v1/passwords/unkey";
+
     /** The status of an order that was refused as unsafe, and changed nothing. */
     public static final int REFUSED = 409;
 

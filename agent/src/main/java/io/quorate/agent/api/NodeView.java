@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param takeOver how soon it would replace a silent leader; null from a release that always waits for syncLimit
  * @param memory how full its tree is; null from a release that does not count it
  * @param sockets the descriptors of its client ports; null from a release that does not ration them
+ * @param passwords those of sessions; null from a release that does not key them by itself
  */
 public record NodeView(
         long id,
@@ -66,7 +67,8 @@ public record NodeView(
         @Nullable Comparison comparison,
         @Nullable TakeOver takeOver,
         @Nullable Memory memory,
-        @Nullable Sockets sockets) {
+        @Nullable Sockets sockets,
+ @Nullable Passwords passwords) {
 
     /** Reads what a node sent. Whatever is read from the view later is there, and parses. */
     public static NodeView parse(byte[] json) throws NoAnswerException {
@@ -82,6 +84,9 @@ public record NodeView(
     private void validate() {
         Stream.of(jvm.startId(), settings, load, version).forEach(Objects::requireNonNull);
         learners.forEach(Objects::requireNonNull);
+        if (passwords != null) {
+ Objects.requireNonNull(passwords.state());
+}
         if (takeOver != null) {
             takeOver.unable().forEach(Objects::requireNonNull);
         }
@@ -166,6 +171,12 @@ public record NodeView(
             return expected.name().equalsIgnoreCase(outcome);
         }
     }
+
+    /**
+     * @param state {@code secret}, or the {@link io.quorate.replica.PasswordState.Phase} in lower case
+     * @param sessionsBehind during a change, how many sessions may still hold an older password
+     */
+    public record Passwords(String state, int sessionsBehind) {}
 
     /** How soon a silent leader would be replaced, as {@link io.quorate.replica.TakeOverStatus} describes it. */
     public record TakeOver(boolean early, long thresholdMillis, List<Long> unable, boolean keepsPausing) {}

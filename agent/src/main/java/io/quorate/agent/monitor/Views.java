@@ -1,5 +1,6 @@
 package io.quorate.agent.monitor;
 
+import io.quorate.client.PasswordStatus;
 import io.quorate.agent.api.NodeView;
 import io.quorate.client.ClientStats;
 import io.quorate.config.NodeConfig;
@@ -70,7 +71,13 @@ final class Views {
                 comparison(status.comparison()),
                 takeOver(status.takeOver()),
                 memory(status.memory()),
-                new NodeView.Sockets(state.sockets().open(), state.sockets().limit()));
+                new NodeView.Sockets(state.sockets().open(), state.sockets().limit()), passwords(state.passwords()));
+    }
+
+    private static NodeView.Passwords passwords(PasswordStatus own) {
+        return own.fromSecret()
+                ? new NodeView.Passwords("secret", 0)
+                : new NodeView.Passwords(word(own.phase()), own.sessionsBehind());
     }
 
     private static NodeView.Memory memory(MemoryStatus own) {

@@ -1,5 +1,7 @@
 package io.quorate.cli.ops;
 
+import io.quorate.agent.api.NodeView;
+import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.agent.Startup;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
@@ -86,6 +88,10 @@ final class MigrateCommand implements Command.Changing {
                         .advise(String.join("\n", way.obstacles()) + "\nAn edit of zoo.cfg counts with no restart.");
             }
             lost.addAll(way.lost());
+            NodeView.Passwords passwords = PasswordOutlook.of(view);
+            if (passwords != null && passwords.state().equals("mixed")) {
+                lost.add(PasswordOutlook.describe(passwords));
+            }
             unchecked.addAll(way.unchecked());
         }
         return rollout.carryOut(unchecked, plan -> {

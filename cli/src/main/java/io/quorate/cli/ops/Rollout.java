@@ -31,6 +31,7 @@ final class Rollout implements Helpers {
     private final RolloutOptions options;
     private final Engine engine;
     private final Operation operation;
+    private final boolean toApache;
 
     /** Either the implementation or the version is given. */
     Rollout(
@@ -45,6 +46,7 @@ final class Rollout implements Helpers {
         String name = implementation == null ? "upgrade" : "migration";
         this.invocation = invocation;
         this.options = options;
+        this.toApache = implementation == NodeReport.Implementation.APACHE;
         this.engine = new Engine(invocation, name + " to " + goal.words());
         this.operation = options.roll.operation(name, true, Downtime.of(options.roll.acceptDowntime), Set.of(), goal);
     }
@@ -87,7 +89,7 @@ final class Rollout implements Helpers {
     @Override
     public Reply.Served serve(Task.Service service, Path folder) throws IOException, InterruptedException {
         Cluster cluster = engine.cluster();
-        return switch (service) {
+        Reply.Served served = switch (service) {
             case PREFLIGHT -> new Reply.Served("the checks passed", Preflight.check(cluster));
             case BACKUP ->
                 new Reply.Served(
@@ -96,5 +98,9 @@ final class Rollout implements Helpers {
             case COMPARE -> new Reply.Served(Safeguards.compare(invocation), List.of());
             case ADD_PODS, REMOVE_PODS -> throw new IllegalStateException("a rollout has no " + service);
         };
+        if (toApache && service == (options.noBackup ? Task.Service.PREFLIGHT : Task.Service.BACKUP)) {
+            Unkeying.await(cluster, options.roll.timeout);
+        }
+        return served;
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.cli.ops;
 
+import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.api.ShutPort;
 import io.quorate.cli.cluster.Admissions;
@@ -43,7 +44,8 @@ public record Status(
         TreeFindings trees,
         CommitCheck commit,
         @Nullable TakeOverOutlook takeOver,
-        @Nullable TreeRoom memory)
+        @Nullable TreeRoom memory,
+ NodeView.@Nullable Passwords passwords)
         implements Result {
 
     /**
@@ -96,7 +98,7 @@ public record Status(
                 TreeFindings.of(view),
                 view.commit(),
                 TakeOverOutlook.of(view),
-                memory);
+                memory, PasswordOutlook.of(view));
     }
 
     /** A leader names its learners if it runs Quorate. Otherwise only those whose addresses were given are found. */
@@ -272,6 +274,9 @@ public record Status(
         if (memory != null) {
             page.line(memory.describe());
         }
+        if (passwords != null) {
+ page.line(PasswordOutlook.describe(passwords));
+}
         trees.print(page);
         for (String warning : warnings) {
             page.line(Style.WARN.of("warning: "), warning);

@@ -120,6 +120,7 @@ final class ModelViews {
                 null,
                 null,
                 null,
-                null);
+                null,
+ null);
     }
 }

@@ -1,5 +1,6 @@
 package io.quorate.cli.inspect.print;
 
+import io.quorate.tree.SealedZnode;
 import io.quorate.cli.znode.AclText;
 import io.quorate.txn.Txn;
 import io.quorate.wire.Acl;
@@ -57,7 +58,7 @@ public final class LogTerms {
     static List<String> acl(List<Acl> acl) {
         return acl.stream()
                 .map(entry ->
-                        entry.identity().scheme() + ":" + entry.identity().id() + ":" + AclText.letters(entry.perms()))
+                        entry.identity().scheme() + ":" + SealedZnode.withoutSecret(entry.identity().id()) + ":" + AclText.letters(entry.perms()))
                 .toList();
     }
 
