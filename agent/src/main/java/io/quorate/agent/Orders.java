@@ -2,7 +2,6 @@ package io.quorate.agent;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.Objects;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.DataApi;
 import io.quorate.agent.api.NodeView;
@@ -23,6 +22,7 @@ import io.quorate.wire.ErrorCode;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;

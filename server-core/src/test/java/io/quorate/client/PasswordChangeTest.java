@@ -195,7 +195,8 @@ class PasswordChangeTest {
 
         client.delete(ZNODE).create(ZNODE + "/child");
         client.request(
-                OpCode.SET_ACL, out -> out.writeString(ZNODE).writeAcls(Acl.OPEN).writeInt(-1));
+                OpCode.SET_ACL,
+                out -> out.writeString(ZNODE).writeAcls(Acl.OPEN).writeInt(-1));
         for (WriteRequest write : rig.submitted) {
             rig.proposeVia(
                     Rig.THIS_NODE,

@@ -3,7 +3,6 @@ package io.quorate.sim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 
 /**
  * The life of a cluster's session passwords, under clients that lose connect responses and nodes that lag. No session

@@ -25,7 +25,7 @@ final class KeyedCluster {
 
     static void awaitPasswords(Ensemble ensemble, String state) {
         for (Node node : ensemble.awake()) {
-            if (node.implementation() == QUORATE) {
+            if (node.implementation().equals(QUORATE)) {
                 Patience.await("passwords that are " + state + " on " + node)
                         .until(() -> node.ask("qrte").replaceAll("\\s", "").contains("\"state\":\"" + state + "\""));
             }

@@ -9,7 +9,6 @@ import static io.quorate.acceptance.harness.Implementation.QUORATE_RELEASED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.quorate.acceptance.harness.Clients;
 import io.quorate.acceptance.harness.Ensemble;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Implementation;
@@ -58,7 +57,8 @@ class SessionPasswordsTest {
 
     @Test
     void aNewClusterIsKeyedForGoodAndShowsItsKeyToNobody() throws Exception {
-        Ensemble ensemble = harness.ensemble(3, QUORATE).config("skipACL", "yes").start();
+        Ensemble ensemble =
+                harness.ensemble(3, QUORATE).config("skipACL", "yes").start();
         awaitPasswords(ensemble, "keyed");
         ZooKeeper holder = holding(ensemble.client(), "/held");
         byte[] password = holder.getSessionPasswd();

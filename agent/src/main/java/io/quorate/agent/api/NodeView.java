@@ -68,7 +68,7 @@ public record NodeView(
         @Nullable TakeOver takeOver,
         @Nullable Memory memory,
         @Nullable Sockets sockets,
- @Nullable Passwords passwords) {
+        @Nullable Passwords passwords) {
 
     /** Reads what a node sent. Whatever is read from the view later is there, and parses. */
     public static NodeView parse(byte[] json) throws NoAnswerException {
@@ -85,8 +85,8 @@ public record NodeView(
         Stream.of(jvm.startId(), settings, load, version).forEach(Objects::requireNonNull);
         learners.forEach(Objects::requireNonNull);
         if (passwords != null) {
- Objects.requireNonNull(passwords.state());
-}
+            Objects.requireNonNull(passwords.state());
+        }
         if (takeOver != null) {
             takeOver.unable().forEach(Objects::requireNonNull);
         }
@@ -173,6 +173,8 @@ public record NodeView(
     }
 
     /**
+     * The passwords of sessions.
+     *
      * @param state {@code secret}, or the {@link io.quorate.replica.PasswordState.Phase} in lower case
      * @param sessionsBehind during a change, how many sessions may still hold an older password
      */

@@ -1,8 +1,8 @@
 package io.quorate.agent.monitor;
 
-import io.quorate.client.PasswordStatus;
 import io.quorate.agent.api.NodeView;
 import io.quorate.client.ClientStats;
+import io.quorate.client.PasswordStatus;
 import io.quorate.config.NodeConfig;
 import io.quorate.membership.Endpoint;
 import io.quorate.membership.Member;
@@ -71,7 +71,8 @@ final class Views {
                 comparison(status.comparison()),
                 takeOver(status.takeOver()),
                 memory(status.memory()),
-                new NodeView.Sockets(state.sockets().open(), state.sockets().limit()), passwords(state.passwords()));
+                new NodeView.Sockets(state.sockets().open(), state.sockets().limit()),
+                passwords(state.passwords()));
     }
 
     private static NodeView.Passwords passwords(PasswordStatus own) {

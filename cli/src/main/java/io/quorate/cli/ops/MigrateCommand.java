@@ -1,14 +1,14 @@
 package io.quorate.cli.ops;
 
-import io.quorate.agent.api.NodeView;
-import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.agent.Startup;
+import io.quorate.agent.api.NodeView;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.NodeReport;
 import io.quorate.cli.cluster.NodeReport.Implementation;
+import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.cli.guards.DigestPasswords;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;

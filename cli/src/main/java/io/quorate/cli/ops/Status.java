@@ -1,12 +1,12 @@
 package io.quorate.cli.ops;
 
-import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.agent.api.NodeView;
 import io.quorate.agent.api.ShutPort;
 import io.quorate.cli.cluster.Admissions;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.CommitCheck;
 import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.cluster.PasswordOutlook;
 import io.quorate.cli.cluster.TakeOverOutlook;
 import io.quorate.cli.cluster.TreeFindings;
 import io.quorate.cli.cluster.TreeRoom;
@@ -45,7 +45,7 @@ public record Status(
         CommitCheck commit,
         @Nullable TakeOverOutlook takeOver,
         @Nullable TreeRoom memory,
- NodeView.@Nullable Passwords passwords)
+        NodeView.@Nullable Passwords passwords)
         implements Result {
 
     /**
@@ -98,7 +98,8 @@ public record Status(
                 TreeFindings.of(view),
                 view.commit(),
                 TakeOverOutlook.of(view),
-                memory, PasswordOutlook.of(view));
+                memory,
+                PasswordOutlook.of(view));
     }
 
     /** A leader names its learners if it runs Quorate. Otherwise only those whose addresses were given are found. */
@@ -275,8 +276,8 @@ public record Status(
             page.line(memory.describe());
         }
         if (passwords != null) {
- page.line(PasswordOutlook.describe(passwords));
-}
+            page.line(PasswordOutlook.describe(passwords));
+        }
         trees.print(page);
         for (String warning : warnings) {
             page.line(Style.WARN.of("warning: "), warning);

@@ -121,6 +121,6 @@ final class ModelViews {
                 null,
                 null,
                 null,
- null);
+                null);
     }
 }

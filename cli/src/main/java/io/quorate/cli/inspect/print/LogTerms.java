@@ -1,7 +1,7 @@
 package io.quorate.cli.inspect.print;
 
-import io.quorate.tree.SealedZnode;
 import io.quorate.cli.znode.AclText;
+import io.quorate.tree.SealedZnode;
 import io.quorate.txn.Txn;
 import io.quorate.wire.Acl;
 import io.quorate.wire.ErrorCode;
@@ -57,8 +57,8 @@ public final class LogTerms {
 
     static List<String> acl(List<Acl> acl) {
         return acl.stream()
-                .map(entry ->
-                        entry.identity().scheme() + ":" + SealedZnode.withoutSecret(entry.identity().id()) + ":" + AclText.letters(entry.perms()))
+                .map(entry -> entry.identity().scheme() + ":"
+                        + SealedZnode.withoutSecret(entry.identity().id()) + ":" + AclText.letters(entry.perms()))
                 .toList();
     }
 
