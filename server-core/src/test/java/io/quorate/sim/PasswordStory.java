@@ -3,6 +3,7 @@ package io.quorate.sim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * The life of a cluster's session passwords, under clients that lose connect responses and nodes that lag. No session
@@ -71,7 +72,7 @@ enum PasswordStory {
             cast.world.await("node 3 to lead", cast.world.node(3)::isLeading);
             cast.world.nodes.forEach(SimNode::start);
             cast.awaitAllServing();
-            cast.addClientAt(3);
+            cast.addClient(() -> 3);
             cast.roam();
             cast.leaveForeignersBehind();
         }
@@ -109,7 +110,6 @@ enum PasswordStory {
         /** A node that no client dials. */
         long avoided;
 
-        private long first;
         private final Thief thief;
         private final List<SimClient> clients = new ArrayList<>();
         private final List<Long> sessions = new ArrayList<>();
@@ -128,30 +128,21 @@ enum PasswordStory {
             world.nodes.forEach(SimNode::start);
             awaitAllServing();
             for (int count = 0; count < 6; count++) {
-                addClient().losesNewPasswords = count % 3;
+                addClient(this::nextNode).losesNewPasswords = count % 3;
             }
             world.agenda.run(1000);
             expect();
         }
 
-        SimClient addClient() {
-            SimClient client = world.client(this::nextNode);
+        SimClient addClient(LongSupplier nodes) {
+            SimClient client = world.client(nodes);
             world.await("a session", client::isConnected);
             clients.add(client);
             sessions.add(client.session());
             return client;
         }
 
-        void addClientAt(long node) {
-            first = node;
-            addClient();
-            first = 0;
-        }
-
         private long nextNode() {
-            if (first != 0) {
-                return first;
-            }
             long node = 1L + world.random.nextInt(world.nodes.size());
             return node == avoided ? nextNode() : node;
         }
