@@ -25,17 +25,20 @@ final class Unkeying {
 
     static void await(Cluster cluster, Duration timeout) throws IOException, InterruptedException {
         Deadline deadline = Deadline.after(timeout);
+        long orderedEpoch = -1;
         while (true) {
             ClusterView view = cluster.observe();
             NodeView.Passwords passwords = PasswordOutlook.of(view);
             NodeReport leader = view.leader();
-            if (leader != null && (passwords == null || !KEYED.contains(passwords.state()))) {
+            if (passwords == null ? leader != null : !KEYED.contains(passwords.state())) {
                 return;
             }
-            // It is ordered each time, since a new leader knows nothing of the order.
+            // A new leader knows nothing of an earlier order.
+            NodeView own = leader == null ? null : leader.view();
             AgentClient agent = leader == null ? null : cluster.agent(leader);
-            if (agent != null) {
+            if (own != null && agent != null && own.currentEpoch() != orderedEpoch) {
                 agent.post(Api.UNKEY_PASSWORDS, Map.of(), NodeView.Passwords.class, AgentClient.TIMEOUT);
+                orderedEpoch = own.currentEpoch();
             }
             if (!deadline.pause()) {
                 throw CliException.refused("some clients still have session passwords that Apache cannot check")
