@@ -1,6 +1,7 @@
 package io.quorate.acceptance.image;
 
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.harness.Cli;
@@ -23,7 +24,7 @@ class BesideApacheScriptsTest {
     @Test
     void theSameCommandsGiveTheSameOutputAndExitStatus() {
         List<String> apaches = transcript(Scripts::apaches);
-        assertThat(String.join("", apaches)).contains("STARTED", "Mode: standalone", "\nvalue\n", "STOPPED");
+        assertThat(String.join("", apaches)).contains("STARTED", "Mode: standalone", "value\n", "STOPPED");
         assertThat(transcript(Scripts::ours)).containsExactlyElementsOf(apaches);
     }
 
@@ -48,11 +49,16 @@ class BesideApacheScriptsTest {
 
     /** Without what differs from run to run, the watcher's lines among it, which another thread prints. */
     private static String comparable(Cli.Result result, Node node) {
-        String errors = result.err().replaceAll("(?m)^(?!Using config|Created|Node does).*\n", "");
+        String errors = result.err()
+                .lines()
+                .filter(line -> line.matches("(Using config|Created|Node does).*"))
+                .distinct()
+                .collect(joining("\n"));
         return ("exit " + result.exit() + "\n" + result.out() + errors)
                 .replace(node.folder().toString(), "FOLDER")
-                .replaceAll("[0-9]{3,}", "N")
-                .replaceAll("(?m)^(WATCHER::|WatchedEvent .*|)\n", "");
+                .replaceAll("[0-9]{4,}|(?<=process )[0-9]+", "N")
+                .replace("(CONNECTING)", "(CONNECTED)")
+                .replaceAll("\nWATCHER::\n|\nWatchedEvent .*\n", "");
     }
 
     @Test

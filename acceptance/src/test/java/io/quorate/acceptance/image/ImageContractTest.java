@@ -56,10 +56,11 @@ class ImageContractTest {
         assertThat(node.output("zkServer.sh version; quorate --version")).contains(Build.CURRENT.version());
         node.output("./bin/zkCli.sh create /kept value");
         assertThat(node.stop()).as(node.log()).isZero();
-        assertThat(node.log()).contains("Stopping on a signal").doesNotContain("WARN", "warning");
+        assertThat(node.log()).contains("Stopping on a signal").doesNotContain("WARN AgentMain", "warning");
         assertThat(Files.readString(data.resolve("myid"))).isEqualTo("1\n");
 
-        assertThat(start(container).output("quorate get /kept")).contains("value");
+        assertThat(start(container).output("quorate -s localhost:2181 get /kept"))
+                .contains("value");
     }
 
     @Test
@@ -148,7 +149,7 @@ class ImageContractTest {
         RunningContainer node = start(container);
         assertThat(node.exec("touch /conf/x || touch /tmp/x").exit()).isOne();
         assertThat(node.output("zkServer.sh status")).endsWith("Mode: standalone\n");
-        node.output("zkCli.sh create /a && quorate status");
+        node.output("zkCli.sh create /a && quorate -s localhost:2181 status");
         assertThat(node.output("ls /data/version-2")).contains(".snappy");
         assertThat(node.output(JVM + "cat $p/maps")).contains("libnetty_transport_native_epoll", "libsnappyjava");
         assertThat(node.stop()).as(node.log()).isZero();

@@ -23,6 +23,7 @@ final class Scripts {
     private static final String FETCH = """
             apt-get download zookeeper && dpkg-deb --extract zookeeper_*.deb package
             cp package/usr/share/zookeeper/bin/zkServer.sh package/usr/share/zookeeper/bin/zkCli.sh .
+            mvn -B -q dependency:copy -Dartifact=org.jline:jline:3.30.14:jar:jdk8 -DoutputDirectory=.
             echo 'JAVA=$JAVA_HOME/bin/java ZOOCFG=$ZOOCFGDIR/zoo.cfg' >zkEnv.sh
             """;
 
@@ -48,13 +49,13 @@ final class Scripts {
                 harness, node, folder.endsWith("bin") ? folder : folder.resolve("bin"), launcher.environment());
     }
 
-    /** Needs apt-get, the first time. */
+    /** Needs apt-get and Maven, the first time. */
     static Scripts apaches(Harness harness, Node node) {
         Path bin = Folders.cache().resolve("quorate-apache-scripts");
         Folders.fillOnce(bin, () -> Child.output(new ProcessBuilder("sh", "-ec", FETCH).directory(bin.toFile())));
         return new Scripts(harness, node, bin, System.getenv())
                 .env("JAVA_HOME", System.getProperty("java.home"))
-                .env("CLASSPATH", APACHE.apacheClassPath())
+                .env("CLASSPATH", APACHE.apacheClassPath() + ":" + bin + "/*")
                 .env("JMXDISABLE", true)
                 .env("JVMFLAGS", String.join(" ", LIGHT_JVM) + " -Dlogback.configurationFile=" + silentLog(node));
     }
@@ -95,7 +96,9 @@ final class Scripts {
     }
 
     Cli.Running start(String script, String... arguments) {
-        ProcessBuilder builder = new ProcessBuilder(bin.resolve(script).toString());
+        // The children of a JVM have SIGQUIT blocked, unlike those of a shell or of systemd.
+        ProcessBuilder builder = new ProcessBuilder(
+                "env", "--default-signal=QUIT", bin.resolve(script).toString());
         builder.command().addAll(List.of(arguments));
         builder.environment().clear();
         builder.environment().putAll(environment);
