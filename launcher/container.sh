@@ -18,14 +18,14 @@ container_server_options() {
   name_pod
 }
 
-# A node has its container to itself. The JVM's own needs and a probe's JVM come off the limit, and then a quarter
-# for buffers and the collector's tables.
+# A node has its container to itself. The JVM's own needs and a probe's JVM come off the limit, and then a third
+# for the collector's tables and for direct buffers, whose shares come to seven sixteenths of the heap.
 size_heap_by_limit() {
   local bytes host heap
   [[ ! $chosen =~ -Xmx|MaxHeapSize|MaxRAM ]] && read -r _ host _ </proc/meminfo || return 0
   memory_size
   ((bytes < host << 10)) || return 0
-  heap=$(((bytes - 192 * MIB) * 3 / 4))
+  heap=$(((bytes - 192 * MIB) * 2 / 3))
   ((heap > bytes / 4)) || heap=$((bytes / 4))
   ! chosen_size '-Xms|-XX:InitialHeapSize=' || ((heap > bytes)) || heap=$bytes
   heap=-Xmx$(((heap + MIB - 1) / MIB))m

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.acceptance.harness.Child;
 import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Harness;
+import io.quorate.acceptance.harness.Patience;
 import io.quorate.server.Build;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -145,21 +146,45 @@ class ImageContractTest {
     @Test
     void anyUserRunsItOnAReadOnlyRootWithItsNativeLibraries() throws IOException {
         container.user(1_000_730_000, 0).readOnlyRoot().mount(openFolder(), "/data");
-        container.env("ZOO_CFG_EXTRA", "snapshot.compression.method=snappy");
+        container.env("ZOO_CFG_EXTRA", "snapshot.compression.method=snappy snapCount=2");
         RunningContainer node = start(container);
         assertThat(node.exec("touch /conf/x || touch /tmp/x").exit()).isOne();
         assertThat(node.output("zkServer.sh status")).endsWith("Mode: standalone\n");
         node.output("zkCli.sh create /a && quorate -s localhost:2181 status");
-        assertThat(node.output("ls /data/version-2")).contains(".snappy");
+        Patience.await("a compressed snapshot")
+                .until(() -> node.output("ls /data/version-2"), names -> names.contains(".snappy"));
         assertThat(node.output(JVM + "cat $p/maps")).contains("libnetty_transport_native_epoll", "libsnappyjava");
         assertThat(node.stop()).as(node.log()).isZero();
+    }
+
+    @Test
+    void aManifestThatWritesItsOwnFilesAndSkipsTheEntryPointWorks() throws IOException {
+        container.user(1000, 1000).hostname("zk-0").mount(openFolder(), "/var/lib/zookeeper");
+        container.command(List.of("bash", "-ec", """
+                data=/var/lib/zookeeper/data
+                mkdir -p $data && chown -R "$(whoami)" $data && echo 1 >$data/myid
+                printf '%s\\n' clientPort=2181 tickTime=2000 initLimit=300 syncLimit=10 dataDir=$data skipACL=true \\
+                  standaloneEnabled=false '4lw.commands.whitelist=*' maxTimeToWaitForEpoch=2000 snapCount=3000000 \\
+                  metricsProvider.className=org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider \\
+                  "server.1=$(hostname -s):2888:3888" group.1=1 weight.1=10 >/conf/zoo.cfg
+                echo 'JVMFLAGS="-Xms128M -Xmx4G -XX:+AlwaysPreTouch -Djute.maxbuffer=8388608"' >/conf/java.env
+                zkServer.sh start-foreground
+                """));
+        RunningContainer node = start(container);
+        Patience.await("a leader")
+                .until(
+                        () -> node.output("exec 3<>/dev/tcp/127.0.0.1/2181; printf mntr >&3; cat <&3"),
+                        figures -> figures.contains("zk_server_state\tleader"));
+        assertThat(node.output("./bin/zkCli.sh ls /")).endsWith("[zookeeper]\n");
+        Patience.await("metrics")
+                .until(() -> node.exec("wget -qO- localhost:7000/metrics").out(), text -> text.contains("znode_count"));
     }
 
     /** The kernel's own file is replaced, so this shows what the launcher makes of a limit and does not enforce one. */
     @ParameterizedTest
     @CsvSource({
-        "memory.max, 536870912, '', 240",
-        "memory/memory.limit_in_bytes, 2147483648, '', 1392",
+        "memory.max, 402653184, '', 128",
+        "memory/memory.limit_in_bytes, 1811939328, '', 1024",
         "memory.max, 268435456, '', 64",
         "memory.max, 536870912, -Xmx128m, 128",
         "memory.max, 536870912, -Xms320m, 320"
