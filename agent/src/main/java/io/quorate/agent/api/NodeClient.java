@@ -14,6 +14,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.function.Supplier;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -35,22 +36,27 @@ public final class NodeClient {
     private static final int MAX_CONNECT_MILLIS = 5000;
     private static final int CHUNK_BYTES = 16 << 10;
 
-    private final @Nullable SSLSocketFactory tls;
+    private final @Nullable Supplier<SSLSocketFactory> tls;
     private final boolean checksHostName;
 
-    private NodeClient(@Nullable SSLSocketFactory tls, boolean checksHostName) {
+    private NodeClient(@Nullable Supplier<SSLSocketFactory> tls, boolean checksHostName) {
         this.tls = tls;
         this.checksHostName = checksHostName;
     }
 
     /** The context checks the chain, and this client checks that the certificate names the host. */
     public static NodeClient overTls(SSLContext context) {
-        return new NodeClient(context.getSocketFactory(), true);
+        return overRenewedTls(() -> context);
+    }
+
+    /** The same, with the context asked for at each connection. */
+    public static NodeClient overRenewedTls(Supplier<SSLContext> context) {
+        return new NodeClient(() -> context.get().getSocketFactory(), true);
     }
 
     /** For a node's own stores, whose trust checks host names as its zoo.cfg says. */
     public static NodeClient overNodeTls(SSLContext context) {
-        return new NodeClient(context.getSocketFactory(), false);
+        return new NodeClient(context::getSocketFactory, false);
     }
 
     /** An HTTP status, and a body that the receiver closes. The length is -1 if the body is chunked. */
@@ -86,7 +92,7 @@ public final class NodeClient {
             plain.connect(resolved, deadline.remainingMillis());
             plain.setSoTimeout(deadline.remainingMillis());
             plain.setTcpNoDelay(true);
-            return tls == null ? plain : secure(tls, plain, address);
+            return tls == null ? plain : secure(tls.get(), plain, address);
         } catch (IOException e) {
             try {
                 plain.close();
@@ -182,7 +188,7 @@ public final class NodeClient {
         URI uri = URI.create((tls == null ? "http://" : "https://") + address + path);
         HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
         if (tls != null && connection instanceof HttpsURLConnection secure) {
-            secure.setSSLSocketFactory(tls);
+            secure.setSSLSocketFactory(tls.get());
             if (!checksHostName) {
                 secure.setHostnameVerifier((host, session) -> host.equalsIgnoreCase(session.getPeerHost()));
             }

@@ -82,7 +82,6 @@ final class Renewal {
         this.validity = validity;
     }
 
-    /** With a new client each time, since the context's own files change along the way. */
     SecretsSurvey survey() throws IOException, InterruptedException {
         return SecretsSurvey.of(Cluster.of(invocation));
     }

@@ -2,7 +2,10 @@ package io.quorate.cli.context;
 
 import io.quorate.agent.api.NodeClient;
 import io.quorate.cli.output.CliException;
+import io.quorate.security.Renewable;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.common.ClientX509Util;
@@ -31,9 +34,19 @@ public final class Tls {
         return config;
     }
 
-    /** The client for the target's client ports. */
+    /** The client for the target's client ports. It takes up renewed files, since a command may run for years. */
     public static NodeClient forClientPorts(Target target) {
-        return target.tls() ? NodeClient.overTls(context(target)) : NodeClient.PLAIN;
+        if (!target.tls()) {
+            return NodeClient.PLAIN;
+        }
+        List<Path> files = Stream.of(Setting.CA_FILE, Setting.KEY_STORE, Setting.KEY_STORE_PASSWORD_FILE)
+                .flatMap(setting -> Stream.ofNullable(target.file(setting)))
+                .toList();
+        Renewable<SSLContext> context = new Renewable<>("the context's certificates", files, inUse -> context(target));
+        return NodeClient.overRenewedTls(() -> {
+            context.reload();
+            return context.current();
+        });
     }
 
     /** Checks the chain only: whoever opens a socket also turns on the check of the host name. */

@@ -155,6 +155,22 @@ class OneNodeCertTest {
     }
 
     @Test
+    void aCommandThatKeepsRunningFollowsItsContextsFiles() throws Exception {
+        Path own = Files.writeString(folder.resolve("own.pem"), authority.issueClient("operator", Authority.VALIDITY));
+        NodeClient running = Tls.forClientPorts(new Target(
+                null,
+                Map.of(
+                        Setting.TLS,
+                        "true",
+                        Setting.CA_FILE,
+                        folder.resolve("ca.pem").toString(),
+                        Setting.KEY_STORE,
+                        own.toString())));
+        quorate("cert", "renew", "--new-authority", "--yes", "--key-store", own).exits(0);
+        assertThat(running.ask(tlsPorts.get(1), "ruok", PATIENCE)).isEqualTo("imok");
+    }
+
+    @Test
     void ordersThatWouldAdmitAStrangerOrCutTheNodeOffChangeNothing() throws Exception {
         SecretsView before = secrets();
         Authority stranger = Authority.create("elsewhere");
