@@ -53,6 +53,12 @@ class TlsOnlyTest {
                 "limit list",
                 "diag clients",
                 "timeline",
+                "top --count 1 --interval 100ms",
+                "trace --for 1s",
+                "log level",
+                "diag fsync",
+                "cert status",
+                "migrate --to apache --exec true --dry-run",
                 "backup backup.tar.gz",
                 "bench --duration 1s --warmup 0s --connections 2",
                 "bundle",
@@ -117,6 +123,7 @@ class TlsOnlyTest {
         assertThat(cluster.zooCfg(4)).content().contains("super:lK75");
         cluster.edit(4, text -> text + "ssl.clientAuth=want\n");
         cluster.start(APACHE, 4);
+        Patience.await("the joiner in status").until(() -> cli.run("status").out(), out -> out.contains("beyond its members") || out.contains("no member"));
         inOneShell("observer add " + fourth, "member promote 4", "member demote " + follower);
         assertThat(cli.run("status").assertExit(1).out())
                 .containsPattern("critical: node 4 .* needs no client certificate");

@@ -27,6 +27,7 @@ public record Admissions(Set<Long> members, SortedMap<Long, Map<Barrier, Boolean
         for (NodeView.Learner learner : view.learners()) {
             told.put(learner.id(), told(learner.ports()));
         }
+        view.guests().forEach(guest -> told.put(guest.id(), told(guest.self())));
         for (NodeReport node : view.nodes()) {
             if (node.reachable()) {
                 told.put(node.id(), told(node.self()));

@@ -221,6 +221,16 @@ public record ClusterView(
                 .orElse(null);
     }
 
+    /** The outsiders that serve this cluster's data, as joiners and removed nodes do. */
+    public List<NodeReport> guests() {
+        NodeReport leader = leader();
+        boolean leaderTells = leader == null || leader.view() != null;
+        return outsiders.stream()
+                .filter(node -> node.serving() && node.state() != State.LEADING && find(node.id()) == null)
+                .filter(node -> learner(node.id()) != null || (!leaderTells && membership.equals(node.membership())))
+                .toList();
+    }
+
     /** All that get their transactions from a Quorate member, whether they are members or not. */
     public List<NodeView.Learner> learners() {
         List<NodeView.Learner> learners = new ArrayList<>();

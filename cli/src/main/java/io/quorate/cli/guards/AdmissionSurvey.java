@@ -1,5 +1,6 @@
 package io.quorate.cli.guards;
 
+import java.util.stream.Stream;
 import io.quorate.agent.api.Barrier;
 import io.quorate.agent.api.NodeView;
 import io.quorate.cli.cluster.Admissions;
@@ -59,9 +60,10 @@ public final class AdmissionSurvey {
 
     /** A learner on a host of its own almost always has the leader's client port. */
     private static @Nullable Endpoint clientAddress(ClusterView view, long id) {
-        NodeReport member = view.find(id);
-        if (member != null) {
-            return member.serving() ? member.clientAddress() : null;
+        for (NodeReport node : Stream.concat(view.nodes().stream(), view.guests().stream()).toList()) {
+            if (node.id() == id) {
+                return node.serving() ? node.clientAddress() : null;
+            }
         }
         NodeView.Learner learner = Objects.requireNonNull(view.learner(id));
         Endpoint leader = view.leader() == null ? null : view.leader().clientAddress();

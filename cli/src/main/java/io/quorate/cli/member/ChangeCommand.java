@@ -69,15 +69,13 @@ public abstract class ChangeCommand implements Command.Changing {
                                         .getOrDefault(member.id(), Map.of())
                                         .getOrDefault(Barrier.TLS, true));
         for (Change change : changes) {
-            boolean forAll = change.applyTo(view.membership()).members().values().stream()
-                    .allMatch(member -> member.client() != null);
             for (Member member : change.joining()) {
                 String line = member.id() + "=" + member.spec().split(";", 2)[0].replace(":participant", "");
                 if (member.client() == null && !overTls && present.stream().allMatch(other -> other.client() != null)) {
                     throw CliException.usage("node " + member.id() + "'s server line needs a client port")
                             .advise("Quote the argument, and end it with the port: '" + line + ";2181'");
                 }
-                if (member.client() != null && tlsOnly && !forAll) {
+                if (member.client() != null && tlsOnly) {
                     throw CliException.refused("the port after ';' would be a plaintext one on node " + member.id()
                                     + ", and the members have none. Nothing was changed.")
                             .advise("Leave it out, as the TLS port is in the node's zoo.cfg: '" + line + "'");

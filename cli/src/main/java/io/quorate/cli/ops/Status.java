@@ -105,26 +105,13 @@ public record Status(
     /** A leader names its learners if it runs Quorate. Otherwise only those whose addresses were given are found. */
     private static List<Row> learners(ClusterView view) {
         Map<Long, Row> rows = new TreeMap<>();
-        for (NodeReport outsider : view.nodes().isEmpty() ? List.<NodeReport>of() : view.outsiders()) {
-            if (learns(view, outsider)) {
-                rows.put(outsider.id(), row(view, outsider));
-            }
-        }
+        view.guests().forEach(guest -> rows.put(guest.id(), row(view, guest)));
         for (NodeView.Learner learner : view.learners()) {
             if (view.find(learner.id()) == null) {
                 rows.putIfAbsent(learner.id(), row(learner));
             }
         }
         return List.copyOf(rows.values());
-    }
-
-    private static boolean learns(ClusterView view, NodeReport outsider) {
-        boolean named = view.learner(outsider.id()) != null;
-        boolean leaderTells = view.leader() != null && view.leader().view() != null;
-        return outsider.serving()
-                && outsider.state() != NodeReport.State.LEADING
-                && view.find(outsider.id()) == null
-                && (named || (!leaderTells && view.membership().equals(outsider.membership())));
     }
 
     private static Row row(NodeView.Learner learner) {
