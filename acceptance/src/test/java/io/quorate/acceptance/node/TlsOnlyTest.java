@@ -123,7 +123,10 @@ class TlsOnlyTest {
         assertThat(cluster.zooCfg(4)).content().contains("super:lK75");
         cluster.edit(4, text -> text + "ssl.clientAuth=want\n");
         cluster.start(APACHE, 4);
-        Patience.await("the joiner in status").until(() -> cli.run("status").out(), out -> out.contains("beyond its members") || out.contains("no member"));
+        Patience.await("the joiner in status")
+                .until(
+                        () -> cli.run("status").out(),
+                        out -> out.contains("beyond its members") || out.contains("no member"));
         inOneShell("observer add " + fourth, "member promote 4", "member demote " + follower);
         assertThat(cli.run("status").assertExit(1).out())
                 .containsPattern("critical: node 4 .* needs no client certificate");

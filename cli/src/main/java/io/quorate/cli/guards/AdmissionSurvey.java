@@ -1,6 +1,5 @@
 package io.quorate.cli.guards;
 
-import java.util.stream.Stream;
 import io.quorate.agent.api.Barrier;
 import io.quorate.agent.api.NodeView;
 import io.quorate.cli.cluster.Admissions;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Completes what nodes tell of whom they admit, by trying those that do not tell, such as Apache's. */
@@ -60,7 +60,8 @@ public final class AdmissionSurvey {
 
     /** A learner on a host of its own almost always has the leader's client port. */
     private static @Nullable Endpoint clientAddress(ClusterView view, long id) {
-        for (NodeReport node : Stream.concat(view.nodes().stream(), view.guests().stream()).toList()) {
+        for (NodeReport node :
+                Stream.concat(view.nodes().stream(), view.guests().stream()).toList()) {
             if (node.id() == id) {
                 return node.serving() ? node.clientAddress() : null;
             }

@@ -71,7 +71,11 @@ final class MemberCommand {
     @CommandLine.Command(
             name = "add",
             description = "Makes a running node a voter, once it has caught up. Several go one at a time.",
-            footer = {"Examples:", "  quorate member add '4=zk4:2888:3888;2181'", "  quorate member add 4=zk4:2888:3888    # with TLS only"})
+            footer = {
+                "Examples:",
+                "  quorate member add '4=zk4:2888:3888;2181'",
+                "  quorate member add 4=zk4:2888:3888    # with TLS only"
+            })
     static final class Add extends ChangeCommand {
         @Parameters(paramLabel = "ID=SPEC", arity = "1..*", description = Specs.HELP)
         private List<String> specs = new ArrayList<>();
