@@ -1,18 +1,20 @@
 package io.quorate.cli;
 
-import java.nio.file.Files;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.io.File;
-import java.util.regex.Pattern;
-import java.net.URL;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.net.URLClassLoader;
-import java.io.IOException;
-import java.nio.file.Path;
-import javax.tools.ToolProvider;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.tools.ToolProvider;
+
 /** Edits a bug into a copy of one production class, and runs a hunt among the edited classes. */
 public final class PlantedSource {
     private PlantedSource() {}
@@ -22,17 +24,22 @@ public final class PlantedSource {
      *
      * @param edits in pairs: the right text, matched without regard to white space, and what replaces it
      */
-    public static Object run(Path folder, String file, List<String> edits, Class<?> hunt, String argument) throws Exception {
+    public static Object run(Path folder, String file, List<String> edits, Class<?> hunt, String argument)
+            throws Exception {
         Path source = Files.writeString(folder.resolve(Path.of(file + ".java").getFileName()), planted(file, edits));
         String classPath = System.getProperty("java.class.path");
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", classPath, "-d", "" + folder, "" + source))
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", classPath, "-d", "" + folder, "" + source))
                 .isZero();
         List<URL> urls = new ArrayList<>(List.of(folder.toUri().toURL()));
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             urls.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            return loader.loadClass(hunt.getName()).getMethod("until", String.class).invoke(null, argument);
+        try (URLClassLoader loader =
+                new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            return loader.loadClass(hunt.getName())
+                    .getMethod("until", String.class)
+                    .invoke(null, argument);
         }
     }
 

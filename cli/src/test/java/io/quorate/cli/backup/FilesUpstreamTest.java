@@ -1,22 +1,24 @@
 package io.quorate.cli.backup;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import io.quorate.storage.history.BreakException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import io.quorate.txn.Txn;
-import io.quorate.cli.inspect.NodeFiles;
-import io.quorate.cli.backup.follow.Upstream;
-import io.quorate.storage.history.Cursor;
-import java.nio.file.Path;
-import java.util.List;
-import io.quorate.cli.inspect.source.Source;
-import io.quorate.wire.Zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.quorate.cli.backup.follow.Upstream;
+import io.quorate.cli.inspect.NodeFiles;
+import io.quorate.cli.inspect.source.Source;
+import io.quorate.storage.history.BreakException;
+import io.quorate.storage.history.Cursor;
+import io.quorate.txn.Txn;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What a feed takes from a node's files, given what a server says is committed. The agent's feed reads them in the same way. */
 class FilesUpstreamTest {
     @TempDir
@@ -32,7 +34,9 @@ class FilesUpstreamTest {
     }
 
     private Upstream upstream() throws IOException {
-        return new FilesUpstream(Source.find(folder, null), () -> "Zxid: " + Zxid.hex(committed) + "\nMode: follower\n").serving().get(0);
+        return new FilesUpstream(Source.find(folder, null), () -> "Zxid: " + Zxid.hex(committed) + "\nMode: follower\n")
+                .serving()
+                .get(0);
     }
 
     private static List<String> drain(Upstream.Feed feed) throws Exception {
@@ -53,7 +57,10 @@ class FilesUpstreamTest {
     }
 
     private void assertBreaks(Cursor cursor, BreakException.Kind kind) {
-        assertThatThrownBy(() -> after(cursor)).isInstanceOfSatisfying(BreakException.class, broken -> assertThat(broken.kind()).isEqualTo(kind));
+        assertThatThrownBy(() -> after(cursor))
+                .isInstanceOfSatisfying(
+                        BreakException.class,
+                        broken -> assertThat(broken.kind()).isEqualTo(kind));
     }
 
     private void remove(String... names) throws IOException {
@@ -65,7 +72,11 @@ class FilesUpstreamTest {
     @Test
     void aProposalWaitsForItsCommitAndNoBaseHoldsIt() throws Exception {
         committed = Zxid.of(1, 2);
-        assertThat(upstream().saveImage(Files.createDirectory(folder.resolve("image"))).file().zxid()).isEqualTo(committed);
+        assertThat(upstream()
+                        .saveImage(Files.createDirectory(folder.resolve("image")))
+                        .file()
+                        .zxid())
+                .isEqualTo(committed);
         try (Upstream.Feed feed = upstream().feed(Cursor.atSnapshot(0))) {
             assertThat(drain(feed)).containsExactly("0x100000001", "0x100000002");
             committed++;

@@ -18,11 +18,14 @@ final class Keeper implements Closeable {
     private long baseBytes;
     private long logBytesAtBase;
     private @Nullable Candidate candidate;
-    private @Nullable Long expiredTick;
+    private final long startTick;
+    private long nextListingTick;
 
     Keeper(Shipping shipping, Shipper shipper) {
         this.shipping = shipping;
         this.shipper = shipper;
+        startTick = shipping.clock().tick();
+        nextListingTick = startTick;
     }
 
     /** The newest base of the history that is being shipped. From any thread. */
@@ -39,14 +42,18 @@ final class Keeper implements Closeable {
             return;
         }
         long now = shipping.clock().tick();
-        if (expiredTick == null || now - expiredTick >= shipping.retention().baseIntervalMillis() / 4) {
-            for (String key : shipping.retention()
-                    .expired(
-                            Catalog.of(shipping.store().list()),
-                            shipping.clock().wallMillis())) {
+        if (now >= nextListingTick) {
+            Catalog catalog = Catalog.of(shipping.store().list());
+            shipper.noteListing(catalog);
+            for (String key :
+                    shipping.retention().expired(catalog, shipping.clock().wallMillis())) {
                 shipping.store().delete(key);
             }
-            expiredTick = now;
+            // It looks more often at first, while the last writer's puts may still arrive.
+            nextListingTick = now
+                    + Math.min(
+                            Math.max(Lease.SILENCE_MILLIS, now - startTick),
+                            shipping.retention().baseIntervalMillis() / 4);
         }
         if (candidate != null) {
             publish(candidate);

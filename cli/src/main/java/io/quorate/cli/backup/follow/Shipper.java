@@ -73,24 +73,59 @@ final class Shipper implements Closeable {
     private @Nullable Long waitingSince;
     private String lastToFail = "";
 
+    /** Whether the store may have a later history than this one, from a put that seemed to fail or from an earlier writer. */
+    private volatile boolean inDoubt;
+
     Shipper(Shipping shipping, Merger merger, Catalog catalog) throws IOException {
         this.shipping = shipping;
         this.merger = merger;
         clock = shipping.clock();
         lastCutTick = clock.tick() - WINDOW_MILLIS;
-        nextNumber = catalog.nextNumber();
+        resume(catalog);
+    }
+
+    /** Readers take the latest history for the present, so that is the one to continue. */
+    private synchronized void resume(Catalog catalog) throws IOException {
+        nextNumber = Math.max(nextNumber, catalog.nextNumber());
         Shelf shelf = catalog.newest();
-        if (shelf != null) {
-            about = About.read(shipping.store(), shelf.history());
-            long end = shelf.end();
-            int fingerprint = shelf.segments().stream()
-                    .filter(segment -> segment.last() == end)
-                    .mapToInt(Segment::fingerprint)
-                    .findAny()
-                    .orElse(Cursor.UNKNOWN);
-            boolean needsBase = shelf.baseFor(end) == null
-                    || !shipping.packing().recipients().equals(about.recipients());
-            lead = new Lead(shelf.lastBase(), needsBase, new Cursor(end, fingerprint, false), Long.MIN_VALUE, 0);
+        if (shelf == null || !isAhead(shelf)) {
+            return;
+        }
+        close();
+        breaks.clear();
+        waitingSince = null;
+        about = About.read(shipping.store(), shelf.history());
+        long end = shelf.end();
+        int fingerprint = shelf.segments().stream()
+                .filter(segment -> segment.last() == end)
+                .mapToInt(Segment::fingerprint)
+                .findAny()
+                .orElse(Cursor.UNKNOWN);
+        boolean needsBase =
+                shelf.baseFor(end) == null || !shipping.packing().recipients().equals(about.recipients());
+        moveTo(shelf.lastBase(), needsBase, new Cursor(end, fingerprint, false));
+    }
+
+    private void moveTo(Base base, boolean needsBase, Cursor cursor) {
+        Lead old = lead;
+        lead = new Lead(
+                base,
+                needsBase,
+                cursor,
+                old == null ? Long.MIN_VALUE : old.completeTick,
+                old == null ? 0 : old.logBytes);
+    }
+
+    private boolean isAhead(Shelf shelf) {
+        Lead current = lead;
+        return current == null || shelf.history().compareTo(current.history()) > 0;
+    }
+
+    /** Hears what the store was seen to hold. From any thread. */
+    void noteListing(Catalog catalog) {
+        Shelf shelf = catalog.newest();
+        if (shelf != null && isAhead(shelf)) {
+            inDoubt = true;
         }
     }
 
@@ -108,6 +143,10 @@ final class Shipper implements Closeable {
 
     /** Ships one window's transactions, or takes one step towards that. After a failure it may be called again. */
     void step() throws IOException, InterruptedException {
+        if (inDoubt && batch.bytes() == 0) {
+            resume(Catalog.of(shipping.store().list()));
+            inDoubt = false;
+        }
         Link current = link;
         Lead from = lead;
         if (batch.bytes() == 0 && (current == null || from == null)) {
@@ -252,7 +291,9 @@ final class Shipper implements Closeable {
                     packed.settings(),
                     shipping.packing().recipients());
             first.write(shipping.store(), history);
+            inDoubt = true;
             shipping.store().put(packed.base().key(), packed.file());
+            inDoubt = false;
             adopt(packed.base(), first, why);
         } catch (IOException | CliException e) {
             lastToFail = node.standing().name();
@@ -266,12 +307,7 @@ final class Shipper implements Closeable {
         breaks.clear();
         waitingSince = null;
         lastToFail = "";
-        lead = new Lead(
-                base,
-                false,
-                Cursor.atSnapshot(base.zxid()),
-                old == null ? Long.MIN_VALUE : old.completeTick,
-                old == null ? 0 : old.logBytes);
+        moveTo(base, false, Cursor.atSnapshot(base.zxid()));
         String begins = base.history().folder() + " begins with a base at " + Zxid.hex(base.zxid());
         if (old == null) {
             shipping.news().accept(begins + ".");

@@ -41,7 +41,8 @@ public record Retention(long keepMillis) {
      * so. Thus neither a clock that leaps ahead nor a long outage empties the store.
      */
     public List<String> expired(Catalog catalog, long nowMillis) {
-        Base floor = floor(catalog, Math.min(nowMillis, newestStamp(catalog)) - keepMillis);
+        long horizon = Math.min(nowMillis, newestStamp(catalog)) - keepMillis;
+        Base floor = floor(catalog, horizon);
         List<String> expired = new ArrayList<>();
         if (floor == null) {
             return expired;
@@ -60,7 +61,7 @@ public record Retention(long keepMillis) {
         }
         // The journals are shipped whole after each base. One interval more allows for a node that was down then.
         catalog.clients().stream()
-                .filter(notes -> notes.millis() < floor.millis() - baseIntervalMillis())
+                .filter(notes -> notes.millis() < Math.min(floor.millis(), horizon) - baseIntervalMillis())
                 .forEach(notes -> expired.add(notes.key()));
         return expired;
     }
@@ -75,7 +76,7 @@ public record Retention(long keepMillis) {
         return stamp;
     }
 
-    /** The newest base that is old enough itself, and before which everything is. */
+    /** The newest base before which everything is old, as is something after it. Its own time is by another clock. */
     private static @Nullable Base floor(Catalog catalog, long horizon) {
         Base floor = null;
         for (Shelf shelf : catalog.shelves()) {
@@ -84,11 +85,13 @@ public record Retention(long keepMillis) {
                     .mapToLong(Segment::after)
                     .min()
                     .orElse(Long.MAX_VALUE);
+            long oldUpTo = shelf.segments().stream()
+                    .filter(segment -> segment.minMillis() <= horizon)
+                    .mapToLong(Segment::last)
+                    .max()
+                    .orElse(-1);
             for (Base base : shelf.bases()) {
-                if (base.millis() > horizon || base.zxid() > keptAfter) {
-                    return floor;
-                }
-                floor = base;
+                floor = base.zxid() <= keptAfter && base.zxid() < oldUpTo ? base : floor;
             }
             if (keptAfter != Long.MAX_VALUE) {
                 return floor;

@@ -1,25 +1,26 @@
 package io.quorate.cli.backup.follow;
 
 import io.quorate.replica.RestoredId;
-import java.nio.file.Files;
-import java.util.Comparator;
-import java.util.List;
-import io.quorate.storage.history.BreakException;
-import java.util.Map;
-import java.io.OutputStream;
-import java.util.Arrays;
-import java.util.UUID;
-import java.util.Random;
-import io.quorate.wire.Zxid;
-import java.util.ArrayList;
-import io.quorate.txn.Txn;
-import io.quorate.storage.history.Cursor;
-import java.util.HashMap;
-import io.quorate.wire.WireWriter;
-import io.quorate.wire.OpCode;
-import java.io.IOException;
 import io.quorate.storage.disk.DataFile;
+import io.quorate.storage.history.BreakException;
+import io.quorate.storage.history.Cursor;
+import io.quorate.txn.Txn;
+import io.quorate.wire.OpCode;
+import io.quorate.wire.WireWriter;
+import io.quorate.wire.Zxid;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+
 /** Three nodes that elect, lag, purge and are restored. A state is a hash of the transactions that led to it. */
 final class FakeCluster implements Upstream.Finder, Clock {
     record State(long zxid, long hash) {
@@ -72,7 +73,13 @@ final class FakeCluster implements Upstream.Finder, Clock {
 
     void write() {
         long zxid = Zxid.epoch(now().zxid) == epoch ? now().zxid + 1 : Zxid.of(epoch, 1);
-        Txn txn = new Txn(new WireWriter().writeLong(random.nextLong()).writeInt(1).writeLong(zxid).writeLong(trueMillis()).writeInt(OpCode.SET_DATA).toByteArray());
+        Txn txn = new Txn(new WireWriter()
+                .writeLong(random.nextLong())
+                .writeInt(1)
+                .writeLong(zxid)
+                .writeLong(trueMillis())
+                .writeInt(OpCode.SET_DATA)
+                .toByteArray());
         add(now().after(txn), txn);
     }
 
@@ -80,8 +87,9 @@ final class FakeCluster implements Upstream.Finder, Clock {
         epoch++;
         term++;
         Arrays.fill(down, false);
-        down[random.nextInt(3)] = random.nextBoolean();
-        lagging = random.nextInt(6);
+        int fault = random.nextInt(9);
+down[fault % 3] = fault < 3;
+lagging = fault - 3;
     }
 
     void heal() {
@@ -146,7 +154,11 @@ final class FakeCluster implements Upstream.Finder, Clock {
 
         Node(int index) {
             this.index = index;
-            standing = new Standing("node " + index, id, epoch, history.get(index == lagging ? history.size() / 2 : history.size() - 1).state.zxid);
+            standing = new Standing(
+                    "node " + index,
+                    id,
+                    epoch,
+                    history.get(index == lagging ? history.size() / 2 : history.size() - 1).state.zxid);
         }
 
         @Override
@@ -199,10 +211,13 @@ final class FakeCluster implements Upstream.Finder, Clock {
             }
             Entry entry = history.get(at);
             boolean proves = entry.txn != null && cursor.fingerprint() != Cursor.UNKNOWN;
-            if (entry.state.zxid > cursor.zxid() || (at < firstLogged[index] && at + 1 < history.size()) || (cursor.mustMatch() && !proves)) {
+            if (entry.state.zxid > cursor.zxid()
+                    || (at < firstLogged[index] && at + 1 < history.size())
+                    || (cursor.mustMatch() && !proves)) {
                 throw new BreakException(BreakException.Kind.GAP, "purged");
             }
-            if (entry.state.zxid != cursor.zxid() || (proves && cursor.fingerprint() != Cursor.fingerprintOf(entry.txn))) {
+            if (entry.state.zxid != cursor.zxid()
+                    || (proves && cursor.fingerprint() != Cursor.fingerprintOf(entry.txn))) {
                 throw new BreakException(BreakException.Kind.DIVERGED, "diverged");
             }
             return at;

@@ -1,19 +1,20 @@
 package io.quorate.cli.backup.follow;
 
-import java.io.IOException;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.NavigableMap;
-import java.util.Map;
-import java.io.ByteArrayInputStream;
-import java.util.TreeMap;
-import java.util.ArrayList;
 import io.quorate.cli.store.ObjectStore;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
+import java.util.TreeMap;
+
 /** A store in memory. A put that fails may have been carried out, or may be carried out much later. */
 final class FakeStore implements ObjectStore {
     final NavigableMap<String, byte[]> objects = new TreeMap<>();

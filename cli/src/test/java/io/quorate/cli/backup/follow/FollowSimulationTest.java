@@ -1,16 +1,18 @@
 package io.quorate.cli.backup.follow;
 
-import org.junit.jupiter.api.Tag;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.quorate.cli.PlantedSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.Arguments;
-import io.quorate.cli.store.Scratch;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.quorate.cli.PlantedSource;
+import io.quorate.cli.store.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** {@code -Dfollow.seeds=N} runs more storms. The planted bugs show that each rule of a storm can fail. */
 class FollowSimulationTest {
     private static final int MAX_SEEDS = 3000;
@@ -32,16 +34,49 @@ class FollowSimulationTest {
     /** The rule that must catch it, the file, the right text, and what replaces that. */
     static List<Arguments> bugs() {
         return List.of(
-                Arguments.of("KEPT", "store/catalog/Retention", "Math.min(nowMillis, newestStamp(catalog))", "nowMillis"),
-                Arguments.of("KEPT|NO_HOLE", "store/catalog/Retention", "segment.last() < floor.zxid()", "segment.after() <= floor.zxid()"),
-                Arguments.of("BOUNDED", "store/catalog/Retention", "return shippedZxid > newest.zxid()", "return shippedZxid < newest.zxid()"),
-                Arguments.of("EXACT|NO_HOLE|KEPT", "backup/follow/Merger", "span = before == null ? segment : before.and(segment);", "span = segment;"),
-                Arguments.of("EXACT", "backup/follow/Shipper", "new Cursor(end, fingerprint, false)", "new Cursor(end, 0, false)"),
-                Arguments.of("EXACT|NO_HOLE|LIVE|KEPT", "backup/follow/Keeper", "waiting.link.completeTick > waiting.takenTick", "true"),
-                Arguments.of("TRUE_ALARM", "backup/follow/Succession", "if (!breaks.containsKey(node.name())) {", "if (breaks.isEmpty()) {"),
-                Arguments.of("LIVE", "backup/follow/Succession", "if (wasRestored(nodes.get(index), cluster, zxid)) {", "if (false) {"),
+                Arguments.of(
+                        "KEPT", "store/catalog/Retention", "Math.min(nowMillis, newestStamp(catalog))", "nowMillis"),
+                Arguments.of(
+                        "KEPT|NO_HOLE",
+                        "store/catalog/Retention",
+                        "segment.last() < floor.zxid()",
+                        "segment.after() <= floor.zxid()"),
+                Arguments.of(
+                        "BOUNDED",
+                        "store/catalog/Retention",
+                        "return shippedZxid > newest.zxid()",
+                        "return shippedZxid < newest.zxid()"),
+                Arguments.of(
+                        "EXACT|NO_HOLE|KEPT",
+                        "backup/follow/Merger",
+                        "span = before == null ? segment : before.and(segment);",
+                        "span = segment;"),
+                Arguments.of(
+                        "EXACT",
+                        "backup/follow/Shipper",
+                        "new Cursor(end, fingerprint, false)",
+                        "new Cursor(end, 0, false)"),
+                Arguments.of(
+                        "EXACT|NO_HOLE|LIVE|KEPT",
+                        "backup/follow/Keeper",
+                        "waiting.link.completeTick > waiting.takenTick",
+                        "true"),
+                Arguments.of(
+                        "TRUE_ALARM",
+                        "backup/follow/Succession",
+                        "if (!breaks.containsKey(node.name())) {",
+                        "if (breaks.isEmpty()) {"),
+                Arguments.of(
+                        "LIVE",
+                        "backup/follow/Succession",
+                        "if (wasRestored(nodes.get(index), cluster, zxid)) {",
+                        "if (false) {"),
                 Arguments.of("ONE_WRITER", "backup/follow/Lease", "found.term() >= own.term() &&", "false &&"),
-                Arguments.of("ONE_WRITER", "backup/follow/Lease", "++changes > 1", "++changes > 1 && (seen = null) != null"));
+                Arguments.of(
+                        "ONE_WRITER",
+                        "backup/follow/Lease",
+                        "++changes > 1",
+                        "++changes > 1 && (seen = null) != null"));
     }
 
     @ParameterizedTest

@@ -1,30 +1,32 @@
 package io.quorate.cli.backup.follow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quorate.cli.output.CliException;
+import io.quorate.cli.store.Packing;
+import io.quorate.cli.store.catalog.Base;
+import io.quorate.cli.store.catalog.Catalog;
+import io.quorate.cli.store.catalog.History;
 import io.quorate.cli.store.catalog.Retention;
+import io.quorate.cli.store.catalog.Segment;
+import io.quorate.cli.store.catalog.Shelf;
+import io.quorate.storage.history.Cursor;
+import io.quorate.storage.log.LogFormat;
+import io.quorate.txn.Txn;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
-import java.nio.ByteBuffer;
-import java.util.Map;
-import java.io.ByteArrayInputStream;
-import io.quorate.cli.store.catalog.History;
-import io.quorate.cli.store.catalog.Catalog;
-import java.util.Random;
-import io.quorate.storage.log.LogFormat;
-import io.quorate.cli.store.catalog.Segment;
-import io.quorate.cli.store.Packing;
-import java.util.ArrayList;
-import io.quorate.txn.Txn;
-import io.quorate.storage.history.Cursor;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.io.IOException;
-import io.quorate.cli.store.catalog.Shelf;
-import io.quorate.cli.output.CliException;
-import java.io.InputStream;
-import java.nio.file.Path;
-import io.quorate.cli.store.catalog.Base;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * One seeded run of the production parts of {@code backup --follow}. Processes are killed, frozen and started beside one
  * another, the store fails, leaders change, logs are purged, the cluster is restored and the follower's clock leaps. Then all
@@ -55,7 +57,15 @@ final class FollowStorm {
 
         Run(Lease lease) throws IOException {
             this.lease = lease;
-            Shipping shipping = new Shipping(store, new Packing(List.of()), new Retention(KEEP_MILLIS), cluster, scratch, cluster, random, news -> {});
+            Shipping shipping = new Shipping(
+                    store,
+                    new Packing(List.of()),
+                    new Retention(KEEP_MILLIS),
+                    cluster,
+                    scratch,
+                    cluster,
+                    random,
+                    news -> {});
             merger = new Merger(shipping);
             shipper = new Shipper(shipping, merger, Catalog.of(store.list()));
             keeper = new Keeper(shipping, shipper);
@@ -121,7 +131,7 @@ final class FollowStorm {
         } else if (dice < 27) {
             cluster.elect();
         } else if (dice < 30) {
-            // Node 2 has all its logs unless the run says otherwise, though it may be down or lag when they are wanted.
+            // Unless the run says otherwise, two nodes keep all their logs, and one of those is always fit.
             cluster.purge(purgesAll ? random.nextInt(3) : 0);
         } else if (dice < 31 && restores && (hasIds || everyEndHasAFingerprint())) {
             cluster.restore();
@@ -131,7 +141,7 @@ final class FollowStorm {
         } else if (dice < 35) {
             store.carryOutLatePuts();
         } else if (dice < 36) {
-            cluster.followerClockError = (random.nextInt(3) - 1) * 10 * KEEP_MILLIS;
+            cluster.followerClockError = (random.nextInt(3) - 1) * 10L * KEEP_MILLIS;
         } else if (dice < 38 && !runs.isEmpty()) {
             runs.remove(random.nextInt(runs.size()));
         } else if (dice < 40 || runs.isEmpty()) {
@@ -145,7 +155,9 @@ final class FollowStorm {
         Shelf shelf = Catalog.of(store.objects.keySet()).newest();
         return shelf != null
                 && !shelf.segments().isEmpty()
-                && runs.stream().map(run -> run.shipper.lead()).allMatch(lead -> lead != null && lead.cursor().fingerprint() != Cursor.UNKNOWN);
+                && runs.stream()
+                        .map(run -> run.shipper.lead())
+                        .allMatch(lead -> lead != null && lead.cursor().fingerprint() != Cursor.UNKNOWN);
     }
 
     /** While a newcomer watches, the others beat or are frozen. */
@@ -153,12 +165,17 @@ final class FollowStorm {
         boolean othersBeat = random.nextBoolean();
         boolean contested = othersBeat && store.failurePercent == 0;
         try {
-            Lease lease = Lease.take(store, cluster, millis -> {
-                cluster.pass(millis);
-                for (Run run : othersBeat ? List.copyOf(runs) : List.<Run>of()) {
-                    run.step(0);
-                }
-            }, "writer " + random.nextLong(), "host");
+            Lease lease = Lease.take(
+                    store,
+                    cluster,
+                    millis -> {
+                        cluster.pass(millis);
+                        for (Run run : othersBeat ? List.copyOf(runs) : List.<Run>of()) {
+                            run.step(0);
+                        }
+                    },
+                    "writer " + random.nextLong(),
+                    "host");
             require(!contested || runs.isEmpty(), "ONE_WRITER", "a newcomer displaced a live writer");
             runs.add(new Run(lease));
         } catch (IOException | CliException didNotStart) {
@@ -177,24 +194,35 @@ final class FollowStorm {
             }
             require(shelf.baseFor(shelf.end()) != null, "NO_HOLE", shelf + " does not lead to its end");
             History.Origin origin = shelf.history().origin();
-            require(origin != History.Origin.RESTORED || restored, "TRUE_ALARM", "no restore came before " + shelf.history());
-            require(origin != History.Origin.GAP || purgesAll || restored, "TRUE_ALARM", "a node had what came before " + shelf.history());
+            require(
+                    origin != History.Origin.RESTORED || restored,
+                    "TRUE_ALARM",
+                    "no restore came before " + shelf.history());
+            require(
+                    origin != History.Origin.GAP || purgesAll || restored,
+                    "TRUE_ALARM",
+                    "a node had what came before " + shelf.history());
         }
         for (FakeCluster.State state : held) {
             require(cluster.committed.containsKey(state), "EXACT", state + " was never committed");
             everHeld.put(state, cluster.committed.get(state));
         }
-        everHeld.forEach((state, millis) -> require(held.contains(state) || millis <= cluster.trueMillis() - KEEP_MILLIS, "KEPT", state + " is gone too soon"));
+        everHeld.forEach((state, millis) -> require(
+                held.contains(state) || millis <= cluster.trueMillis() - KEEP_MILLIS,
+                "KEPT",
+                state + " is gone too soon"));
         return end;
     }
 
     private FakeCluster.State replay(Shelf shelf, Base base, Set<FakeCluster.State> held) throws IOException {
-        FakeCluster.State state = new FakeCluster.State(base.zxid(), Long.parseLong(new String(unpack(base.key()), UTF_8)));
+        FakeCluster.State state =
+                new FakeCluster.State(base.zxid(), Long.parseLong(new String(unpack(base.key()), UTF_8)));
         held.add(state);
         for (Segment segment : shelf.path(base.zxid(), shelf.reach(base))) {
             ByteBuffer log = ByteBuffer.wrap(unpack(segment.key())).position(LogFormat.FILE_HEADER_BYTES);
             while (log.hasRemaining()) {
-                byte[] bytes = new byte[log.position(log.position() + Long.BYTES).getInt()];
+                byte[] bytes =
+                        new byte[log.position(log.position() + Long.BYTES).getInt()];
                 log.get(bytes).get();
                 Txn txn = new Txn(bytes);
                 if (txn.zxid() > state.zxid()) {
@@ -203,7 +231,10 @@ final class FollowStorm {
                 }
             }
         }
-        require(state.zxid() == shelf.reach(base), "EXACT", "the segments end at " + state + ", and not where their names say");
+        require(
+                state.zxid() == shelf.reach(base),
+                "EXACT",
+                "the segments end at " + state + ", and not where their names say");
         return state;
     }
 

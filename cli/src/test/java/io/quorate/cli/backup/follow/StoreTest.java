@@ -1,43 +1,43 @@
 package io.quorate.cli.backup.follow;
 
-import io.quorate.storage.snapshot.SnapshotWriter;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import io.quorate.tree.TreeSettings;
-import io.quorate.wire.Acl;
-import java.util.Map;
-import io.quorate.cli.Output;
-import io.quorate.cli.store.catalog.History;
-import io.quorate.agent.api.ApiJson;
-import java.util.Arrays;
-import java.util.Random;
-import io.quorate.storage.disk.LocalDisk;
-import java.time.Instant;
-import io.quorate.cli.store.Packing;
-import org.junit.jupiter.api.io.TempDir;
-import io.quorate.cli.store.Heartbeat;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.quorate.txn.Txn;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.quorate.tree.DataTree;
-import io.quorate.wire.WireWriter;
-import io.quorate.wire.OpCode;
-import java.io.IOException;
-import io.quorate.cli.store.StoreOptions;
-import org.junit.jupiter.api.Test;
-import io.quorate.cli.store.ObjectStore;
-import io.quorate.tree.TreeListener;
-import java.nio.file.Path;
-import io.quorate.cli.store.catalog.Base;
-import io.quorate.cli.inspect.NodeFiles;
+import static io.quorate.cli.Output.quorate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static io.quorate.cli.Output.quorate;
 
 import com.exceptionfactory.jagged.x25519.X25519KeyPairGenerator;
+import io.quorate.agent.api.ApiJson;
+import io.quorate.cli.Output;
+import io.quorate.cli.inspect.NodeFiles;
+import io.quorate.cli.store.Heartbeat;
+import io.quorate.cli.store.ObjectStore;
+import io.quorate.cli.store.Packing;
+import io.quorate.cli.store.StoreOptions;
+import io.quorate.cli.store.catalog.Base;
+import io.quorate.cli.store.catalog.History;
+import io.quorate.storage.disk.LocalDisk;
+import io.quorate.storage.snapshot.SnapshotWriter;
+import io.quorate.tree.DataTree;
+import io.quorate.tree.TreeListener;
+import io.quorate.tree.TreeSettings;
+import io.quorate.txn.Txn;
+import io.quorate.wire.Acl;
+import io.quorate.wire.OpCode;
+import io.quorate.wire.WireWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyPair;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the commands make of stores that are written here by hand. Transaction n creates /n. */
 class StoreTest {
@@ -65,7 +65,8 @@ class StoreTest {
     }
 
     private void base(int second) throws IOException {
-        Path image = SnapshotWriter.save(new LocalDisk(), folder, tree, tree.lastZxid()).path();
+        Path image = SnapshotWriter.save(new LocalDisk(), folder, tree, tree.lastZxid())
+                .path();
         Base base = new Base(history, tree.lastZxid(), NOON.plusSeconds(second).toEpochMilli(), packing.suffix());
         store.put(base.key(), packing.pack(Files.readAllBytes(image)));
     }
@@ -78,7 +79,12 @@ class StoreTest {
             long zxid = tree.lastZxid() + 1;
             WireWriter out = new WireWriter().writeLong(5).writeInt(1).writeLong(zxid);
             out.writeLong(NOON.plusSeconds(second).toEpochMilli()).writeInt(OpCode.CREATE);
-            Txn txn = new Txn(out.writeString("/" + zxid).writeString("secret").writeAcls(Acl.OPEN).writeBool(false).writeInt(-1).toByteArray());
+            Txn txn = new Txn(out.writeString("/" + zxid)
+                    .writeString("secret")
+                    .writeAcls(Acl.OPEN)
+                    .writeBool(false)
+                    .writeInt(-1)
+                    .toByteArray());
             tree.apply(txn, TreeListener.NONE);
             batch.add(txn);
         }
@@ -88,7 +94,8 @@ class StoreTest {
     }
 
     private Output at(Object point) {
-        return quorate("restore", root, "--json", "--at", point instanceof Integer second ? NOON.plusSeconds(second) : point);
+        return quorate(
+                "restore", root, "--json", "--at", point instanceof Integer second ? NOON.plusSeconds(second) : point);
     }
 
     private static String zxid(Output output) throws IOException {
@@ -101,11 +108,13 @@ class StoreTest {
         segment(10, 20, 30);
         base(35);
         segment(40, 50);
-        assertThat(List.of(zxid(at(5)), zxid(at(20)), zxid(at(33)), zxid(at(45)))).containsExactly("0x0", "0x2", "0x3", "0x4");
+        assertThat(List.of(zxid(at(5)), zxid(at(20)), zxid(at(33)), zxid(at(45))))
+                .containsExactly("0x0", "0x2", "0x3", "0x4");
         assertThat(at(-1).exits(1).err()).contains("do not reach back");
         assertThat(at(60).exits(0).err()).contains("ends at 0x5, and may lack");
         assertThat(at("0x6").exits(1).err()).contains("it holds 0x0 to 0x5");
-        assertThat(quorate("inspect", "log", root, "--json").exits(0).column("path")).containsExactly("/1", "/2", "/3", "/4", "/5");
+        assertThat(quorate("inspect", "log", root, "--json").exits(0).column("path"))
+                .containsExactly("/1", "/2", "/3", "/4", "/5");
         quorate("inspect", "diff", root + "@0x5", root).exits(0);
         quorate("inspect", "diff", root + "@0x4", root).exits(1);
         quorate("inspect", "repair", root).exits(2);
@@ -160,7 +169,8 @@ class StoreTest {
         segment(40);
         assertThat(at("0x1").exits(1).err()).contains("ambiguous", first.folder(), history.folder());
         assertThat(zxid(quorate("restore", root, "--json"))).isEqualTo("0x1");
-        assertThat(zxid(quorate("restore", root.resolve(first.folder()) + "/", "--json"))).isEqualTo("0x2");
+        assertThat(zxid(quorate("restore", root.resolve(first.folder()) + "/", "--json")))
+                .isEqualTo("0x2");
         assertThat(quorate("inspect", "log", root).exits(0).err()).contains("restored since", first.folder());
     }
 
@@ -171,23 +181,31 @@ class StoreTest {
         packing = encrypted ? packing : new Packing(List.of());
         history(History.Origin.START, 0);
         Path file = segment(10, 20, 30);
-        String tree = quorate("inspect", "tree", root, "--json", "--identity-file", key).exits(0).out();
+        String tree = quorate("inspect", "tree", root, "--json", "--identity-file", key)
+                .exits(0)
+                .out();
         byte[] sound = Files.readAllBytes(file);
         Random random = new Random(1);
         for (int attempt = 0; attempt < 20; attempt++) {
-            byte[] changed = Arrays.copyOf(sound, attempt % 2 == 0 ? sound.length : 1 + random.nextInt(sound.length - 1));
+            byte[] changed =
+                    Arrays.copyOf(sound, attempt % 2 == 0 ? sound.length : 1 + random.nextInt(sound.length - 1));
             changed[random.nextInt(changed.length)] ^= (byte) (attempt % 2 == 0 ? 4 : 0);
             Files.write(file, changed);
             Output output = quorate("inspect", "tree", root, "--json", "--identity-file", key);
-            assertThat(output.exit() == 0 ? output.out() : output.err()).containsAnyOf(tree, file.getFileName() + " cannot be read");
+            assertThat(output.exit() == 0 ? output.out() : output.err())
+                    .containsAnyOf(tree, file.getFileName() + " cannot be read");
         }
     }
 
     private Path encrypt() throws Exception {
         KeyPair pair = new X25519KeyPairGenerator().generateKeyPair();
         packing = Packing.to(List.of(pair.getPublic().toString()));
-        String other = new String(new X25519KeyPairGenerator().generateKeyPair().getPrivate().getEncoded(), UTF_8);
-        return Files.writeString(folder.resolve("key"), "\uFEFF# keys\r\n" + other + "\r\n\r\n " + new String(pair.getPrivate().getEncoded(), UTF_8) + " \r\n");
+        String other = new String(
+                new X25519KeyPairGenerator().generateKeyPair().getPrivate().getEncoded(), UTF_8);
+        return Files.writeString(
+                folder.resolve("key"),
+                "\uFEFF# keys\r\n" + other + "\r\n\r\n "
+                        + new String(pair.getPrivate().getEncoded(), UTF_8) + " \r\n");
     }
 
     @Test
@@ -197,9 +215,19 @@ class StoreTest {
         segment(10);
         quorate("restore", root, "--identity-file", key).exits(0);
         assertThat(quorate("restore", root).exits(2).err()).contains("--identity-file");
-        assertThat(quorate("restore", root, "--identity-file", encrypt()).exits(1).err()).contains("no key in --identity-file opens it");
-        assertThat(quorate("backup", "--follow", root, "-s", "127.0.0.1:1").exits(3).err()).contains("--encrypt-to is missing");
-        assertThat(quorate("backup", "--follow", root, "--encrypt-to", key).exits(2).err()).contains("public key").doesNotContain("SECRET-KEY");
+        assertThat(quorate("restore", root, "--identity-file", encrypt())
+                        .exits(1)
+                        .err())
+                .contains("no key in --identity-file opens it");
+        assertThat(quorate("backup", "--follow", root, "-s", "127.0.0.1:1")
+                        .exits(3)
+                        .err())
+                .contains("--encrypt-to is missing");
+        assertThat(quorate("backup", "--follow", root, "--encrypt-to", key)
+                        .exits(2)
+                        .err())
+                .contains("public key")
+                .doesNotContain("SECRET-KEY");
     }
 
     /** Sizes around age's chunk of 64 KiB, in both directions. */
@@ -219,7 +247,10 @@ class StoreTest {
         history(History.Origin.START, 0);
         Path file = segment(10, 20);
         shell("age -d -i key " + file + " | gzip -d > log.1 && gzip < log.1 | age -R recipients > " + file);
-        assertThat(quorate("inspect", "log", folder.resolve("log.1"), "--json").exits(0).column("path")).containsExactly("/1", "/2");
+        assertThat(quorate("inspect", "log", folder.resolve("log.1"), "--json")
+                        .exits(0)
+                        .column("path"))
+                .containsExactly("/1", "/2");
         quorate("restore", root, "--identity-file", folder.resolve("key")).exits(0);
     }
 
@@ -230,7 +261,10 @@ class StoreTest {
     }
 
     private void shell(String command) throws Exception {
-        Process process = new ProcessBuilder("sh", "-c", command).directory(folder.toFile()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder("sh", "-c", command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
     }
@@ -238,14 +272,18 @@ class StoreTest {
     @Test
     void mistakesAreRefusedBeforeAnythingIsWritten() throws IOException {
         Files.writeString(folder.resolve("notes.txt"), "mine");
-        assertThat(quorate("backup", "--follow", folder, "-s", "127.0.0.1:1").exits(3).err()).contains("holds other things");
+        assertThat(quorate("backup", "--follow", folder, "-s", "127.0.0.1:1")
+                        .exits(3)
+                        .err())
+                .contains("holds other things");
         quorate("backup", root, "--keep", "1d").exits(2);
         quorate("backup", "--follow", root, "--keep", "0").exits(2);
         quorate("backup", "--follow", root, "--metrics", "many").exits(2);
         quorate("backup", "--follow", "gs://bucket/prefix").exits(2);
         quorate("backup", "--follow", "s3:///prefix").exits(2);
         Path node = new NodeFiles(folder.resolve("node")).create("/a", "").done();
-        assertThat(quorate("backup", "--follow", root, "--from", node).exits(2).err()).contains("-s");
+        assertThat(quorate("backup", "--follow", root, "--from", node).exits(2).err())
+                .contains("-s");
         assertThat(root).doesNotExist();
     }
 }
