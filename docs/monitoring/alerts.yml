@@ -170,3 +170,24 @@ groups:
         annotations:
           summary: "A certificate of {{ $labels.instance }} ends within 30 days"
           next: quorate doctor
+      # These three are for the port that `quorate backup --follow --metrics` opens.
+      - alert: QuorateBackupBehind
+        expr: quorate_backup_lag_seconds > 30 or quorate_backup_caught_up == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The backup on {{ $labels.instance }} lacks recent writes, or cannot tell that it has them"
+          next: journalctl -u quorate-backup
+      - alert: QuorateBackupDown
+        expr: up == 0 and on (job, instance) max_over_time(quorate_backup_caught_up[7d]) >= 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The backup on {{ $labels.instance }} does not answer"
+          next: journalctl -u quorate-backup
+      - alert: QuorateBackupHistoryBroken
+        expr: quorate_backup_history > min_over_time(quorate_backup_history[1h])
+        labels: {severity: warning}
+        annotations:
+          summary: "The backup on {{ $labels.instance }} began a new history, after a gap or a restore"
+          next: journalctl -u quorate-backup

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A store under test, and the commands that read it. Those run in this JVM, so that many points can be checked. */
-interface Destination {
+public interface Destination {
     String location();
 
     /** What a command needs in order to reach it. */
@@ -37,7 +37,7 @@ interface Destination {
 
     /** A directory behind a link, which leads to a plain file while the store is down. */
     record Directory(Path folder) implements Destination {
-        static Directory in(Path folder) throws IOException {
+        public static Directory in(Path folder) throws IOException {
             Files.createDirectory(folder.resolve("up"));
             Files.createFile(folder.resolve("down"));
             Directory directory = new Directory(folder);

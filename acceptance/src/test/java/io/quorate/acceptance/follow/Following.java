@@ -16,13 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code backup --follow} as a process, with a token of the role {@code backup}. */
-final class Following {
+public final class Following {
     private final Cli cli;
     private final List<String> arguments = new ArrayList<>();
     private final int metricsPort;
     private Cli.Running running;
 
-    Following(Harness harness, Ensemble ensemble, Destination store, String... options) throws IOException {
+    public Following(Harness harness, Ensemble ensemble, Destination store, String... options) throws IOException {
         String token = "backup-token-0123456789abcdef0123456789abcdef";
         if (!Files.readString(ensemble.tokenFile()).contains(token)) {
             Files.writeString(
@@ -40,7 +40,12 @@ final class Following {
         }
     }
 
-    Following start() {
+    public Following withOptimisingCompiler() {
+cli.jvm("-XX:TieredStopAtLevel=4");
+return this;
+}
+
+public Following start() {
         running = cli.start(arguments.toArray(String[]::new));
         return this;
     }
@@ -49,12 +54,12 @@ final class Following {
         return running;
     }
 
-    void kill() {
+    public void kill() {
         running.child().close();
     }
 
     /** Waits until the lag says that the store has all that was committed before this call. */
-    Following awaitCaughtUp() {
+    public Following awaitCaughtUp() {
         long since = System.nanoTime();
         Patience.await("the backup to catch up")
                 .failFast(() -> assertThat(running.child().process().isAlive())
@@ -69,7 +74,7 @@ final class Following {
         return this;
     }
 
-    double metric(String name) throws IOException {
+    public double metric(String name) throws IOException {
         try (InputStream in = URI.create("http://127.0.0.1:" + metricsPort + "/metrics")
                 .toURL()
                 .openStream()) {

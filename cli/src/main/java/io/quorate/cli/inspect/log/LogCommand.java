@@ -71,7 +71,7 @@ public final class LogCommand implements Command {
         }
         filter.prepare();
         try (Reading reading = new Reading(invocation.console())) {
-            Source source = follow ? files.ofNode().whole() : files.whole(invocation, reading);
+            Source source = follow ? files.ofNode().whole() : files.since(filter.start(), invocation, reading);
             List<DataFile> logs = Layout.logsFrom(follow ? source.logs() : source.requireLogs(), filter.firstZxid());
             if (stats) {
                 LogTally tally = new LogTally();

@@ -47,7 +47,11 @@ public final class SourceOptions {
         return sources.whole(path, logDir, invocation, reading);
     }
 
-    public Opened at(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
+    public Source since(StopPoint from, Invocation invocation, Reading reading) throws IOException {
+return sources.since(path, logDir, from, invocation, reading);
+}
+
+public Opened at(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
         return sources.at(path, logDir, point, invocation, reading);
     }
 

@@ -44,19 +44,23 @@ final class StoreSource implements Closeable {
         }
     }
 
-    Source whole() throws IOException {
+    /** Leaves out what is wholly before {@code from}. */
+Source since(StopPoint from) throws IOException {
         List<Shelf> read = shelves.size() == 1 ? shelves : catalog.sinceRestore();
         for (Shelf earlier : shelves.subList(0, shelves.size() - read.size())) {
             reading.warn("the cluster was restored since " + store.name() + "/"
                     + earlier.history().folder() + ", which is left out. Give that name to read it");
         }
-        Shelf before = null;
+        while (read.size() > 1 && !read.get(0).touches(from, read.get(1).firstBase().zxid()) && !read.get(1).touches(from, read.get(1).firstBase().zxid() + 1)) {
+read = read.subList(1, read.size());
+}
+Shelf before = null;
         for (Shelf shelf : read) {
             if (before != null) {
                 reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to "
                         + Zxid.hex(shelf.firstBase().zxid()));
             }
-            reader.fetch(shelf);
+            reader.fetch(before == null ? shelf.since(from) : shelf);
             before = shelf;
         }
         String loss = lostEnd();
@@ -74,7 +78,7 @@ final class StoreSource implements Closeable {
         if (isEnd && (point.isTime() || point.equals(StopPoint.END))) {
             judgeEnd(point, spot);
         }
-        reader.fetch(spot);
+        reader.fetch(spot, reading::warn);
         return new Opened(source(), StopPoint.zxid(spot.zxid()), catalog.highestEpoch(), null);
     }
 

@@ -88,8 +88,8 @@ final class FakeCluster implements Upstream.Finder, Clock {
         term++;
         Arrays.fill(down, false);
         int fault = random.nextInt(9);
-down[fault % 3] = fault < 3;
-lagging = fault - 3;
+        down[fault % 3] = fault < 3;
+        lagging = fault - 3;
     }
 
     void heal() {

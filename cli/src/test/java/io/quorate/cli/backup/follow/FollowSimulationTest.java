@@ -49,8 +49,7 @@ class FollowSimulationTest {
                 Arguments.of(
                         "EXACT|NO_HOLE|KEPT",
                         "backup/follow/Merger",
-                        "span = before == null ? segment : before.and(segment);",
-                        "span = segment;"),
+                        "segments.add(segment.key(), records);", "segments.add(segment.key(), before == null ? new byte[0] : records);"),
                 Arguments.of(
                         "EXACT",
                         "backup/follow/Shipper",
@@ -61,7 +60,8 @@ class FollowSimulationTest {
                         "backup/follow/Keeper",
                         "waiting.link.completeTick > waiting.takenTick",
                         "true"),
-                Arguments.of(
+                Arguments.of("LIVE", "backup/follow/Shipper", "if (inDoubt && batch.bytes() == 0) {", "if (false) {"),
+Arguments.of(
                         "TRUE_ALARM",
                         "backup/follow/Succession",
                         "if (!breaks.containsKey(node.name())) {",
