@@ -1,13 +1,13 @@
 package io.quorate.acceptance.benchmark;
 
-import java.util.Comparator;
-import java.util.concurrent.FutureTask;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Locale;
 import io.quorate.acceptance.benchmark.Figure.Table;
 import io.quorate.acceptance.follow.Destination;
 import io.quorate.acceptance.follow.Following;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.FutureTask;
 
 /** What {@code backup --follow} costs a cluster's writes. The backup shares the machine, and writes to a directory. */
 final class FollowCost {
@@ -33,7 +33,10 @@ final class FollowCost {
         double worstLag = 0;
         for (int repeat = 0; repeat < stage.settings().repeats(); repeat++) {
             alone.add(stage.measure(load));
-            Following backup = new Following(stage.harness(), stage.ensemble(), Destination.Directory.in(stage.harness().folder()));
+            Following backup = new Following(
+                    stage.harness(),
+                    stage.ensemble(),
+                    Destination.Directory.in(stage.harness().folder()));
             backup.withOptimisingCompiler().start().awaitCaughtUp();
             // The new process compiles its code during this one.
             stage.measure(load);
@@ -48,12 +51,20 @@ final class FollowCost {
         String label = String.format(Locale.ROOT, "%,d writes/s offered", rate);
         double without = record(stage, label + ", no backup", alone);
         double with = record(stage, label + ", backup --follow", followed);
-        stage.record(Table.THROUGHPUT, label + ": with backup --follow against without", "% as fast", 0, 100 * with / without);
+        stage.record(
+                Table.THROUGHPUT,
+                label + ": with backup --follow against without",
+                "% as fast",
+                0,
+                100 * with / without);
         stage.record(Table.EVENTS, label + ": the backup's worst lag", "ms", 0, 1000 * worstLag);
     }
 
     private static double record(Stage stage, String label, List<Stage.Measurement> runs) {
-        Stage.Measurement median = runs.stream().sorted(Comparator.comparingDouble(Stage.Measurement::perSecond)).toList().get(runs.size() / 2);
+        Stage.Measurement median = runs.stream()
+                .sorted(Comparator.comparingDouble(Stage.Measurement::perSecond))
+                .toList()
+                .get(runs.size() / 2);
         stage.recordLoad(label, 0, 0, median);
         return median.perSecond();
     }

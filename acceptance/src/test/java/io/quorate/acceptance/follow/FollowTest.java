@@ -103,10 +103,10 @@ class FollowTest {
         assertThat(tree().assertExit(0).out()).contains("/kept", "/later").doesNotContain("/undone");
         assertThat(tree("--at", undone).assertExit(0).out()).contains("/undone");
 
-        node.kill().wipe().start().awaitServing();
+        Clients.create(node.kill().wipe().start().awaitServing().client(), "/stranger", "");
         assertThat(backup.process().await().assertExit(3).err()).contains("is not for this cluster");
-        assertThat(tree().assertExit(0).out()).contains("/later");
-    }
+        assertThat(tree().assertExit(0).out()).contains("/later").doesNotContain("/stranger");
+}
 
     /** A stopped process reads nothing, as one does whose store has stalled. The node's heap could not hold the backlog. */
     @Test

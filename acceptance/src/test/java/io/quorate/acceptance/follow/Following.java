@@ -41,11 +41,11 @@ public final class Following {
     }
 
     public Following withOptimisingCompiler() {
-cli.jvm("-XX:TieredStopAtLevel=4");
-return this;
-}
+        cli.jvm("-XX:TieredStopAtLevel=4");
+        return this;
+    }
 
-public Following start() {
+    public Following start() {
         running = cli.start(arguments.toArray(String[]::new));
         return this;
     }

@@ -40,8 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A running node's files on this machine, Apache's too. A log also holds proposals that may yet be dropped, and only a server
- * knows which. So a serving node is asked for its zxid. What these files hold up to there is committed, provided that their node
- * has synchronised with a leader of that epoch or a later one.
+ * knows which. So a serving node is asked for its zxid. That says what is committed in these files only once their node has
+ * synchronised with a leader of that epoch or a later one.
  */
 final class FilesUpstream implements Upstream.Finder {
     private static final Duration POLL = Duration.ofMillis(150);
@@ -56,7 +56,7 @@ final class FilesUpstream implements Upstream.Finder {
     }
 
     /** {@code syncedEpoch} is that of the files, which was read after the zxid. */
-    private record Commit(long zxid, long syncedEpoch) {}
+    private record Commit(long zxid, long syncedEpoch, boolean standalone) {}
 
     private final Disk disk = new LocalDisk();
     private final Source source;
@@ -95,15 +95,16 @@ final class FilesUpstream implements Upstream.Finder {
             throw new IOException("nothing says what is committed");
         }
         long zxid = Long.parseLong(reply.group(1), 16);
-        if (reply.group(2).equals("standalone")) {
-            return new Commit(zxid, Zxid.epoch(zxid));
-        }
         long synced = Epochs.read(disk, layout, 0, problem -> {}).current();
+if (reply.group(2).equals("standalone")) {
+            return new Commit(zxid, Math.max(synced, Zxid.epoch(zxid)), true);
+        }
+        
         if (synced < Zxid.epoch(zxid)) {
             throw new IOException("the node of " + layout.dataDir() + " has not synchronised with the leader of epoch "
                     + Zxid.epoch(zxid));
         }
-        return new Commit(zxid, synced);
+        return new Commit(zxid, synced, false);
     }
 
     private @Nullable String cluster() throws IOException {
@@ -118,7 +119,7 @@ final class FilesUpstream implements Upstream.Finder {
     public List<Upstream> serving() throws IOException {
         Commit commit = commit();
         return List.of(new Node(
-                new Upstream.Standing(layout.dataDir().toString(), cluster(), commit.syncedEpoch, commit.zxid)));
+                new Upstream.Standing(layout.dataDir().toString(), cluster(), commit.syncedEpoch, commit.zxid, commit.standalone)));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.quorate.cli.store;
 
-import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Progress;
 import io.quorate.cli.store.catalog.Base;
 import io.quorate.cli.store.catalog.ClientNotes;
@@ -59,37 +59,37 @@ public final class StoreReader {
     }
 
     /** Fetches what leads to one point. An older base stands in for one that is damaged. */
-public void fetch(Locator.Spot spot, Consumer<String> warnings) throws IOException {
-Shelf shelf = spot.shelf();
-int index = shelf.bases().indexOf(spot.base());
-while (true) {
-try {
-fetch(shelf.bases().get(index));
-break;
-} catch (DamagedException e) {
-if (index == 0 || shelf.reach(shelf.bases().get(--index)) < spot.zxid()) {
-throw e;
-}
-warnings.accept(e.getMessage() + "; trying an older base");
-}
-}
-fetchLog(shelf, shelf.bases().get(index).zxid(), spot.zxid());
-}
+    public void fetch(Locator.Spot spot, Consumer<String> warnings) throws IOException {
+        Shelf shelf = spot.shelf();
+        int index = shelf.bases().indexOf(spot.base());
+        while (true) {
+            try {
+                fetch(shelf.bases().get(index));
+                break;
+            } catch (DamagedException e) {
+                if (index == 0 || shelf.reach(shelf.bases().get(--index)) < spot.zxid()) {
+                    throw e;
+                }
+                warnings.accept(e.getMessage() + "; trying an older base");
+            }
+        }
+        fetchLog(shelf, shelf.bases().get(index).zxid(), spot.zxid());
+    }
 
-/** Fetches all of a history, beside any earlier ones. */
+    /** Fetches all of a history, beside any earlier ones. */
     public void fetch(Shelf shelf) throws IOException {
         for (Base base : shelf.bases()) {
-fetch(base);
-}
-fetchLog(shelf, shelf.firstBase().zxid(), Long.MAX_VALUE);
-}
+            fetch(base);
+        }
+        fetchLog(shelf, shelf.firstBase().zxid(), Long.MAX_VALUE);
+    }
 
-private void fetch(Base base) throws IOException {
-unpack(base.key(), layout.snapshotDir().resolve(DataFile.snapshotName(base.zxid(), Compression.NONE)));
-}
+    private void fetch(Base base) throws IOException {
+        unpack(base.key(), layout.snapshotDir().resolve(DataFile.snapshotName(base.zxid(), Compression.NONE)));
+    }
 
-private void fetchLog(Shelf shelf, long after, long upTo) throws IOException {
-Map<String, String> settings = About.read(store, shelf.history()).settings();
+    private void fetchLog(Shelf shelf, long after, long upTo) throws IOException {
+        Map<String, String> settings = About.read(store, shelf.history()).settings();
         HistorySettings.DEFAULTS.with(settings == null ? Map.of() : settings).note(disk, layout);
         long reached = after;
         try (LogAppender log = new LogAppender(disk, layout.logDir(), Long.MAX_VALUE)) {
@@ -102,10 +102,10 @@ Map<String, String> settings = About.read(store, shelf.history()).settings();
                     log.continueAfter(segment.after());
                 }
                 try {
-read(segment, reached, log::add);
-} catch (DamagedException e) {
-throw e.advise("To take what comes before it, add --at " + Zxid.hex(reached));
-}
+                    read(segment, reached, log::add);
+                } catch (DamagedException e) {
+                    throw e.advise("To take what comes before it, add --at " + Zxid.hex(reached));
+                }
                 reached = segment.last();
             }
             log.sync();
@@ -174,18 +174,18 @@ throw e.advise("To take what comes before it, add --at " + Zxid.hex(reached));
             in.transferTo(out);
         } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(to);
-throw damaged(key, Objects.toString(e.getMessage(), "it ends early"));
+            throw damaged(key, Objects.toString(e.getMessage(), "it ends early"));
         }
         Files.delete(packed);
     }
 
     private CliException damaged(String key, String why) {
-return new DamagedException(store.name() + "/" + key + " cannot be read: " + why);
-}
+        return new DamagedException(store.name() + "/" + key + " cannot be read: " + why);
+    }
 
-private static final class DamagedException extends CliException {
-DamagedException(String message) {
-super(ExitCode.FAILED, message, null);
-}
-}
+    private static final class DamagedException extends CliException {
+        DamagedException(String message) {
+            super(ExitCode.FAILED, message, null);
+        }
+    }
 }

@@ -28,7 +28,7 @@ public interface Upstream {
      * @param cluster null if it has no id for its cluster
      * @param epoch that of its leader
      */
-    record Standing(String name, @Nullable String cluster, long epoch, long committed) {}
+    record Standing(String name, @Nullable String cluster, long epoch, long committed, boolean standalone) {}
 
     /** A snapshot that is exact at its zxid, and the settings under which it is read. */
     record Image(DataFile file, Map<String, String> settings) {}

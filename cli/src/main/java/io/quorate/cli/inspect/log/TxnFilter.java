@@ -93,11 +93,11 @@ final class TxnFilter {
     }
 
     /** No transaction before this point passes. */
-StopPoint start() {
-return from == null ? StopPoint.zxid(0) : from;
-}
+    StopPoint start() {
+        return from == null ? StopPoint.zxid(0) : from;
+    }
 
-/** No transaction below this zxid passes. */
+    /** No transaction below this zxid passes. */
     long firstZxid() {
         return from == null || from.isTime() ? 0 : from.value();
     }

@@ -48,10 +48,10 @@ public final class SourceOptions {
     }
 
     public Source since(StopPoint from, Invocation invocation, Reading reading) throws IOException {
-return sources.since(path, logDir, from, invocation, reading);
-}
+        return sources.since(path, logDir, from, invocation, reading);
+    }
 
-public Opened at(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
+    public Opened at(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
         return sources.at(path, logDir, point, invocation, reading);
     }
 

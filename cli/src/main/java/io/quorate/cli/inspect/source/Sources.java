@@ -52,11 +52,12 @@ public final class Sources {
     public Source whole(String location, @Nullable Path logDir, Invocation invocation, Reading reading)
             throws IOException {
         return since(location, logDir, StopPoint.zxid(0), invocation, reading);
-}
+    }
 
-/** The same, though of a store it may lack what is before {@code from}. */
-public Source since(String location, @Nullable Path logDir, StopPoint from, Invocation invocation, Reading reading) throws IOException {
-if (!StoreOptions.isStore(location)) {
+    /** The same, though of a store it may lack what is before {@code from}. */
+    public Source since(String location, @Nullable Path logDir, StopPoint from, Invocation invocation, Reading reading)
+            throws IOException {
+        if (!StoreOptions.isStore(location)) {
             return at(location, logDir, null, invocation, reading).source();
         }
         try (StoreSource store = store(location, invocation, reading)) {

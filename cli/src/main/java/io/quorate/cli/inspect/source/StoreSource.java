@@ -45,16 +45,18 @@ final class StoreSource implements Closeable {
     }
 
     /** Leaves out what is wholly before {@code from}. */
-Source since(StopPoint from) throws IOException {
+    Source since(StopPoint from) throws IOException {
         List<Shelf> read = shelves.size() == 1 ? shelves : catalog.sinceRestore();
         for (Shelf earlier : shelves.subList(0, shelves.size() - read.size())) {
             reading.warn("the cluster was restored since " + store.name() + "/"
                     + earlier.history().folder() + ", which is left out. Give that name to read it");
         }
-        while (read.size() > 1 && !read.get(0).touches(from, read.get(1).firstBase().zxid()) && !read.get(1).touches(from, read.get(1).firstBase().zxid() + 1)) {
-read = read.subList(1, read.size());
-}
-Shelf before = null;
+        while (read.size() > 1
+                && !read.get(0).touches(from, read.get(1).firstBase().zxid())
+                && !read.get(1).touches(from, read.get(1).firstBase().zxid() + 1)) {
+            read = read.subList(1, read.size());
+        }
+        Shelf before = null;
         for (Shelf shelf : read) {
             if (before != null) {
                 reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to "

@@ -1,10 +1,10 @@
 package io.quorate.cli.store.catalog;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** When a new base is due, and what a store can do without. */
@@ -50,21 +50,21 @@ public record Retention(long keepMillis) {
             return expired;
         }
         // Bases go first, so that a removal which is cut short leaves none that leads into a hole.
-Set<String> bases = new LinkedHashSet<>();
-for (Shelf shelf : catalog.shelves()) {
-int order = shelf.history().compareTo(floor.history());
-shelf.bases().stream()
-.filter(base -> order < 0 || (order == 0 && base.zxid() < floor.zxid()))
-.forEach(base -> bases.add(base.key()));
-// One that ends at the base stays, since a writer may need its fingerprint to resume.
-shelf.segments().stream()
-.filter(segment -> order == 0 && segment.last() < floor.zxid())
-.forEach(segment -> expired.add(segment.key()));
-}
-catalog.keys().headMap(floor.history()).values().forEach(expired::addAll);
-expired.removeAll(bases);
-expired.addAll(0, bases);
-// The journals are shipped whole after each base. One interval more allows for a node that was down then.
+        Set<String> bases = new LinkedHashSet<>();
+        for (Shelf shelf : catalog.shelves()) {
+            int order = shelf.history().compareTo(floor.history());
+            shelf.bases().stream()
+                    .filter(base -> order < 0 || (order == 0 && base.zxid() < floor.zxid()))
+                    .forEach(base -> bases.add(base.key()));
+            // One that ends at the base stays, since a writer may need its fingerprint to resume.
+            shelf.segments().stream()
+                    .filter(segment -> order == 0 && segment.last() < floor.zxid())
+                    .forEach(segment -> expired.add(segment.key()));
+        }
+        catalog.keys().headMap(floor.history()).values().forEach(expired::addAll);
+        expired.removeAll(bases);
+        expired.addAll(0, bases);
+        // The journals are shipped whole after each base. One interval more allows for a node that was down then.
         catalog.clients().stream()
                 .filter(notes -> notes.millis() < Math.min(floor.millis(), horizon) - baseIntervalMillis())
                 .forEach(notes -> expired.add(notes.key()));

@@ -68,22 +68,24 @@ public record Shelf(History history, List<Base> bases, List<Segment> segments) {
     }
 
     /** Whether a transaction up to {@code zxid} may lie at or after the point. */
-public boolean touches(StopPoint from, long zxid) {
-return from.isTime()
-? segments.stream().anyMatch(segment -> segment.after() < zxid && segment.maxMillis() >= from.value())
-: zxid >= from.value();
-}
+    public boolean touches(StopPoint from, long zxid) {
+        return from.isTime()
+                ? segments.stream().anyMatch(segment -> segment.after() < zxid && segment.maxMillis() >= from.value())
+                : zxid >= from.value();
+    }
 
-/** The same history, from the newest base that comes before the point. */
-public Shelf since(StopPoint from) {
-int first = 0;
-while (first + 1 < bases.size() && bases.get(first + 1).zxid() < end() && !touches(from, bases.get(first + 1).zxid())) {
-first++;
-}
-return new Shelf(history, bases.subList(first, bases.size()), segments);
-}
+    /** The same history, from the newest base that comes before the point. */
+    public Shelf since(StopPoint from) {
+        int first = 0;
+        while (first + 1 < bases.size()
+                && bases.get(first + 1).zxid() < end()
+                && !touches(from, bases.get(first + 1).zxid())) {
+            first++;
+        }
+        return new Shelf(history, bases.subList(first, bases.size()), segments);
+    }
 
-/** The zxids that can be restored, as "A to B" for each unbroken run. */
+    /** The zxids that can be restored, as "A to B" for each unbroken run. */
     public List<String> runs() {
         List<String> runs = new ArrayList<>();
         long reached = -1;

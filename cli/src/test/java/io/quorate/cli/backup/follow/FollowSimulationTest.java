@@ -49,7 +49,8 @@ class FollowSimulationTest {
                 Arguments.of(
                         "EXACT|NO_HOLE|KEPT",
                         "backup/follow/Merger",
-                        "segments.add(segment.key(), records);", "segments.add(segment.key(), before == null ? new byte[0] : records);"),
+                        "segments.add(segment.key(), records);",
+                        "segments.add(segment.key(), before == null ? new byte[0] : records);"),
                 Arguments.of(
                         "EXACT",
                         "backup/follow/Shipper",
@@ -61,7 +62,7 @@ class FollowSimulationTest {
                         "waiting.link.completeTick > waiting.takenTick",
                         "true"),
                 Arguments.of("LIVE", "backup/follow/Shipper", "if (inDoubt && batch.bytes() == 0) {", "if (false) {"),
-Arguments.of(
+                Arguments.of(
                         "TRUE_ALARM",
                         "backup/follow/Succession",
                         "if (!breaks.containsKey(node.name())) {",

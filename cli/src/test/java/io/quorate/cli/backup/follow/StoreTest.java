@@ -1,6 +1,5 @@
 package io.quorate.cli.backup.follow;
 
-import io.quorate.cli.store.catalog.Catalog;
 import static io.quorate.cli.Output.quorate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import io.quorate.cli.store.ObjectStore;
 import io.quorate.cli.store.Packing;
 import io.quorate.cli.store.StoreOptions;
 import io.quorate.cli.store.catalog.Base;
+import io.quorate.cli.store.catalog.Catalog;
 import io.quorate.cli.store.catalog.History;
 import io.quorate.storage.disk.LocalDisk;
 import io.quorate.storage.snapshot.SnapshotWriter;
@@ -151,25 +151,28 @@ class StoreTest {
     }
 
     @Test
-void anOlderBaseStandsInForADamagedOneAndLogFetchesOnlyWhatItShows() throws IOException {
-history(History.Origin.START, 0);
-Path first = segment(10, 20);
-base(25);
-segment(30);
-Path newest = root.resolve(Catalog.of(store.list()).newest().lastBase().key());
-NodeFiles.flipBit(newest, 40);
-assertThat(at("0x3").exits(0).err()).contains("trying an older base");
-quorate("inspect", "verify", root).exits(1);
+    void anOlderBaseStandsInForADamagedOneAndLogFetchesOnlyWhatItShows() throws IOException {
+        history(History.Origin.START, 0);
+        Path first = segment(10, 20);
+        base(25);
+        segment(30);
+        Path newest = root.resolve(Catalog.of(store.list()).newest().lastBase().key());
+        NodeFiles.flipBit(newest, 40);
+        assertThat(at("0x3").exits(0).err()).contains("trying an older base");
+        quorate("inspect", "verify", root).exits(1);
 
-NodeFiles.flipBit(newest, 40);
-NodeFiles.flipBit(first, 40);
-assertThat(at("0x1").exits(1).err()).contains("cannot be read", "--at 0x0");
-for (Object from : List.of("0x3", NOON.plusSeconds(21))) {
-assertThat(quorate("inspect", "log", root, "--json", "--from", from).exits(0).column("path")).containsExactly("/3");
-}
-}
+        NodeFiles.flipBit(newest, 40);
+        NodeFiles.flipBit(first, 40);
+        assertThat(at("0x1").exits(1).err()).contains("cannot be read", "--at 0x0");
+        for (Object from : List.of("0x3", NOON.plusSeconds(21))) {
+            assertThat(quorate("inspect", "log", root, "--json", "--from", from)
+                            .exits(0)
+                            .column("path"))
+                    .containsExactly("/3");
+        }
+    }
 
-@Test
+    @Test
     void aLostEndIsKnownFromTheHeartbeat() throws IOException {
         history(History.Origin.START, 0);
         segment(10);
