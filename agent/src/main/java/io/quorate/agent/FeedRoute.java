@@ -85,7 +85,7 @@ final class FeedRoute {
                 if (!now.serving()
                         || now.currentEpoch() != first.currentEpoch()
                         || now.sinceMillis() != first.sinceMillis()
-|| !Objects.equals(now.cluster(), first.cluster())
+                        || !Objects.equals(now.cluster(), first.cluster())
                         || !sendUpTo(now.appliedZxid(), log, frames, out)) {
                     break;
                 }

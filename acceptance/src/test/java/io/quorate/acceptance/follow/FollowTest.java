@@ -106,7 +106,7 @@ class FollowTest {
         Clients.create(node.kill().wipe().start().awaitServing().client(), "/stranger", "");
         assertThat(backup.process().await().assertExit(3).err()).contains("is not for this cluster");
         assertThat(tree().assertExit(0).out()).contains("/later").doesNotContain("/stranger");
-}
+    }
 
     /** A stopped process reads nothing, as one does whose store has stalled. The node's heap could not hold the backlog. */
     @Test

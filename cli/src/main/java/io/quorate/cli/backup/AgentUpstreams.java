@@ -97,7 +97,11 @@ final class AgentUpstreams implements Upstream.Finder {
         NodeView view = Objects.requireNonNull(node.view());
         long zxid = Objects.requireNonNull(node.zxid());
         return new Upstream.Standing(
-                "node " + node.id(), view.cluster(), Math.max(view.currentEpoch(), Zxid.epoch(zxid)), zxid, view.standalone());
+                "node " + node.id(),
+                view.cluster(),
+                Math.max(view.currentEpoch(), Zxid.epoch(zxid)),
+                zxid,
+                view.standalone());
     }
 
     /** A node that cannot be asked is passed over. It keeps its journal, which is read from the same place next time. */

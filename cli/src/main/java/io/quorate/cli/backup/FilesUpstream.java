@@ -96,10 +96,10 @@ final class FilesUpstream implements Upstream.Finder {
         }
         long zxid = Long.parseLong(reply.group(1), 16);
         long synced = Epochs.read(disk, layout, 0, problem -> {}).current();
-if (reply.group(2).equals("standalone")) {
+        if (reply.group(2).equals("standalone")) {
             return new Commit(zxid, Math.max(synced, Zxid.epoch(zxid)), true);
         }
-        
+
         if (synced < Zxid.epoch(zxid)) {
             throw new IOException("the node of " + layout.dataDir() + " has not synchronised with the leader of epoch "
                     + Zxid.epoch(zxid));
@@ -118,8 +118,8 @@ if (reply.group(2).equals("standalone")) {
     @Override
     public List<Upstream> serving() throws IOException {
         Commit commit = commit();
-        return List.of(new Node(
-                new Upstream.Standing(layout.dataDir().toString(), cluster(), commit.syncedEpoch, commit.zxid, commit.standalone)));
+        return List.of(new Node(new Upstream.Standing(
+                layout.dataDir().toString(), cluster(), commit.syncedEpoch, commit.zxid, commit.standalone)));
     }
 
     @Override

@@ -27,10 +27,10 @@ public final class CommittedLog implements Closeable {
 
     private @Nullable Txn ahead;
 
-/** The past epoch that {@link #trustedUpTo} was found for. */
-private long judgedEpoch = -1;
+    /** The past epoch that {@link #trustedUpTo} was found for. */
+    private long judgedEpoch = -1;
 
-private long trustedUpTo;
+    private long trustedUpTo;
 
     public CommittedLog(Disk disk, Layout layout, Cursor start) {
         this.disk = disk;
@@ -63,9 +63,10 @@ private long trustedUpTo;
             checkLeap(txn.zxid());
         }
         if (Zxid.epoch(txn.zxid()) < Zxid.epoch(committed) && txn.zxid() > trustedUpTo(Zxid.epoch(txn.zxid()))) {
-throw gap("it was sent a snapshot, and its log after " + Zxid.hex(last) + " may hold proposals that were dropped");
-}
-ahead = null;
+            throw gap("it was sent a snapshot, and its log after " + Zxid.hex(last)
+                    + " may hold proposals that were dropped");
+        }
+        ahead = null;
         shown = true;
         last = txn.zxid();
         return txn;
@@ -119,25 +120,29 @@ ahead = null;
     }
 
     /**
- * Apache does not cut its log when a new leader sends it a snapshot, so the end of a past epoch may never have been committed.
- * Such a snapshot lies before the first record of a later epoch. Only the epoch's own snapshots then vouch for anything.
- */
-private long trustedUpTo(long epoch) throws IOException {
-if (epoch != judgedEpoch) {
-long end = Zxid.of(epoch, Zxid.MAX_COUNTER);
-Txn resumed;
-try (LogFollower later = new LogFollower(disk, layout, end)) {
-resumed = later.next();
-}
-trustedUpTo = snapshotIn(end + 1, resumed == null ? Long.MAX_VALUE : resumed.zxid() - 1)
-? layout.snapshots(disk).stream().mapToLong(DataFile::zxid).filter(zxid -> zxid <= end).max().orElse(0)
-: end;
-judgedEpoch = epoch;
-}
-return trustedUpTo;
-}
+     * Apache does not cut its log when a new leader sends it a snapshot, so the end of a past epoch may never have been committed.
+     * Such a snapshot lies before the first record of a later epoch. Only the epoch's own snapshots then vouch for anything.
+     */
+    private long trustedUpTo(long epoch) throws IOException {
+        if (epoch != judgedEpoch) {
+            long end = Zxid.of(epoch, Zxid.MAX_COUNTER);
+            Txn resumed;
+            try (LogFollower later = new LogFollower(disk, layout, end)) {
+                resumed = later.next();
+            }
+            trustedUpTo = snapshotIn(end + 1, resumed == null ? Long.MAX_VALUE : resumed.zxid() - 1)
+                    ? layout.snapshots(disk).stream()
+                            .mapToLong(DataFile::zxid)
+                            .filter(zxid -> zxid <= end)
+                            .max()
+                            .orElse(0)
+                    : end;
+            judgedEpoch = epoch;
+        }
+        return trustedUpTo;
+    }
 
-private boolean snapshotIn(long from, long to) throws IOException {
+    private boolean snapshotIn(long from, long to) throws IOException {
         return layout.snapshots(disk).stream().anyMatch(snapshot -> snapshot.zxid() >= from && snapshot.zxid() <= to);
     }
 

@@ -66,10 +66,10 @@ final class Succession {
         int best = Math.max(0, broken);
         Upstream.Standing node = nodes.get(best);
         if (broken >= 0 && node.standalone() && node.epoch() > Zxid.epoch(zxid)) {
-// A standalone server holds no elections, and its first write replaces the id that would show the restore.
-return new Begin(best, History.Origin.RESTORED, "it is now in epoch " + node.epoch());
-}
-if (isStranger(node, cluster)) {
+            // A standalone server holds no elections, and its first write replaces the id that would show the restore.
+            return new Begin(best, History.Origin.RESTORED, "it is now in epoch " + node.epoch());
+        }
+        if (isStranger(node, cluster)) {
             return new Refuse("it holds the history of cluster " + cluster + ", and " + node.name() + " is of cluster "
                     + node.cluster());
         }
@@ -78,9 +78,10 @@ if (isStranger(node, cluster)) {
                 + (found == null
                         ? "it is at " + Zxid.hex(node.committed()) + ", behind the store"
                         : found.getMessage());
-        // A server that was wiped gets its id only with its first write. Until then an empty tree must not become the newest point.
-boolean isBlank = Zxid.counter(node.committed()) == 0 && node.cluster() == null && found == null;
-if (isBlank || waitedMillis < (found == null ? BEHIND_PATIENCE_MILLIS : GAP_PATIENCE_MILLIS)) {
+        // A server that was wiped gets its id only with its first write. Until then an empty tree must not become the
+        // newest point.
+        boolean isBlank = Zxid.counter(node.committed()) == 0 && node.cluster() == null && found == null;
+        if (isBlank || waitedMillis < (found == null ? BEHIND_PATIENCE_MILLIS : GAP_PATIENCE_MILLIS)) {
             return new Wait(why);
         }
         boolean isGap = found != null && found.kind() == BreakException.Kind.GAP;
@@ -98,10 +99,10 @@ if (isBlank || waitedMillis < (found == null ? BEHIND_PATIENCE_MILLIS : GAP_PATI
 
     private static boolean isStranger(Upstream.Standing node, @Nullable String cluster) {
         if (cluster == null || node.cluster() == null || cluster.equals(node.cluster())) {
-return false;
-}
-RestoredId life = RestoredId.of(UUID.fromString(cluster));
-return !(node.standalone() && life != null && life.epoch() == node.epoch());
+            return false;
+        }
+        RestoredId life = RestoredId.of(UUID.fromString(cluster));
+        return !(node.standalone() && life != null && life.epoch() == node.epoch());
     }
 
     /** A zxid with counter 0 is no transaction, and not every node of that epoch shows it. */

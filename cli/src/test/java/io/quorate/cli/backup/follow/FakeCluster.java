@@ -158,8 +158,9 @@ final class FakeCluster implements Upstream.Finder, Clock {
                     "node " + index,
                     id,
                     epoch,
-                    history.get(index == lagging ? history.size() / 2 : history.size() - 1).state.zxid, false);
-}
+                    history.get(index == lagging ? history.size() / 2 : history.size() - 1).state.zxid,
+                    false);
+        }
 
         @Override
         public Standing standing() {
