@@ -503,6 +503,11 @@
                 </data>
                 <data>
                   <type>file</type>
+                  <src>${project.basedir}/src/main/dist/conf/quorate-backup.service</src>
+                  <dst>/lib/systemd/system/quorate-backup.service</dst>
+                </data>
+                <data>
+                  <type>file</type>
                   <src>${repository.root}/completions/quorate.bash</src>
                   <dst>/usr/share/bash-completion/completions/quorate</dst>
                 </data>

@@ -15,17 +15,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
 
-/** Edits a bug into a copy of one production class, and runs a hunt among the edited classes. */
+/** Edits a bug into a copy of one production class. */
 public final class PlantedSource {
     private PlantedSource() {}
 
     /**
-     * Returns what the hunt's static {@code until(String)} does.
+     * A loader of all the classes, with that one edited. The caller closes it.
      *
      * @param edits in pairs: the right text, matched without regard to white space, and what replaces it
      */
-    public static Object run(Path folder, String file, List<String> edits, Class<?> hunt, String argument)
-            throws Exception {
+    public static URLClassLoader load(Path folder, String file, List<String> edits) throws IOException {
         Path source = Files.writeString(folder.resolve(Path.of(file + ".java").getFileName()), planted(file, edits));
         String classPath = System.getProperty("java.class.path");
         assertThat(ToolProvider.getSystemJavaCompiler()
@@ -35,12 +34,7 @@ public final class PlantedSource {
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             urls.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader =
-                new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            return loader.loadClass(hunt.getName())
-                    .getMethod("until", String.class)
-                    .invoke(null, argument);
-        }
+        return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
     }
 
     private static String planted(String file, List<String> edits) throws IOException {

@@ -32,6 +32,7 @@ class BenchmarkTest {
                 million.threeVoters(),
                 Undeletion.scene(),
                 Pauses.scene(),
+                FollowCost.scene(),
                 Crowds.scene(),
                 LongRuns.tenMillion(),
                 LongRuns.churn());

@@ -115,6 +115,8 @@ class OnCallTest {
         List<String> used = Stream.concat(
                         MonitoringFiles.alertQueries().stream(), MonitoringFiles.dashboardQueries().stream())
                 .flatMap(query -> metric.matcher(query).results().map(MatchResult::group))
+                // A backup serves these itself.
+                .filter(name -> !name.startsWith("quorate_backup_"))
                 .distinct()
                 .toList();
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.quorate.acceptance.harness.Cli;
 import io.quorate.acceptance.harness.Clients;
 import io.quorate.acceptance.harness.Ensemble;
+import io.quorate.acceptance.harness.Folders;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Node;
 import io.quorate.acceptance.harness.Patience;
@@ -19,6 +20,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs;
@@ -62,6 +66,11 @@ class FollowTest {
                         () -> store.read("inspect", "sessions", store.location())
                                 .out(),
                         out -> out.contains("digest:billing"));
+        Matcher alerted = Pattern.compile("quorate_backup_(\\w+)")
+                .matcher(Files.readString(Folders.repository().resolve("docs/monitoring/alerts.yml")));
+        for (MatchResult name : alerted.results().toList()) {
+            assertThat(backup.metric(name.group(1))).isNotNegative();
+        }
         Cli cli = ensemble.cli();
         cli.run("backup", "backup.tar.gz").assertExit(0);
         for (String source :

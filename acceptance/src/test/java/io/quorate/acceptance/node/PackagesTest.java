@@ -40,6 +40,7 @@ class PackagesTest {
         assertThat(installed.toFile().list()).containsOnly("quorate-" + VERSION);
         assertThat(top.toFile().list()).contains("bin", "lib", "playbooks", "completions");
         assertThat(top.resolve("lib/server").toFile().list()).noneMatch(jar -> jar.startsWith("zookeeper"));
+        assertThat(top.resolve("conf/quorate-backup.service")).isNotEmptyFile();
         assertWorks(top.resolve("bin/quorate"));
     }
 
@@ -48,6 +49,7 @@ class PackagesTest {
         run("dpkg-deb", "--extract", BUILT.resolve("quorate_" + VERSION + "_all.deb"), installed);
         for (String file : List.of(
                 "lib/systemd/system/quorate.service",
+                "lib/systemd/system/quorate-backup.service",
                 "usr/share/man/man1/quorate.1",
                 "usr/share/bash-completion/completions/quorate",
                 "usr/share/zsh/vendor-completions/_quorate",

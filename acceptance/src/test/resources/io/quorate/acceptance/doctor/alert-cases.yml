@@ -152,3 +152,20 @@ QuorateTreeFull:
     - {quorate_tree_bytes: 99x40, quorate_tree_limit_bytes: 100x40, quorate_tree_refused_writes_total: 0+3x40}
   quiet:
     - {quorate_tree_bytes: 99x40, quorate_tree_limit_bytes: 100x40, quorate_tree_refused_writes_total: 7x40}
+QuorateBackupBehind:
+  fires:
+    - {quorate_backup_lag_seconds: 0+60x40, quorate_backup_caught_up: 1x40}
+    - {quorate_backup_lag_seconds: 5x40, quorate_backup_caught_up: 0x40}
+  quiet:
+    - {quorate_backup_lag_seconds: 0.5x10 45 0.5x30, quorate_backup_caught_up: 0 1x40}
+QuorateBackupDown:
+  fires:
+    - {up: 1x10 0x30, quorate_backup_caught_up: 1x10}
+  quiet:
+    - {up: 1x10 0 1x30, quorate_backup_caught_up: 1x40}
+    - {up: 1x10 0x30}
+QuorateBackupHistoryBroken:
+  fires:
+    - {quorate_backup_history: 1x10 2x30}
+  quiet:
+    - {quorate_backup_history: 3x40}

@@ -2,18 +2,10 @@ package io.quorate.cli.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
-import java.io.IOException;
-import java.net.URL;
+import io.quorate.cli.PlantedSource;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -154,40 +146,13 @@ class PlantedOperationBugTest {
     @MethodSource("bugs")
     @Tag("soak")
     void catches(Bug bug) throws Exception {
-        Path source =
-                Files.writeString(folder.resolve(Path.of(bug.file() + ".java").getFileName()), planted(bug));
-        String classPath = System.getProperty("java.class.path");
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", classPath, "-d", "" + folder, "" + source))
-                .isZero();
-        List<URL> urls = new ArrayList<>(List.of(folder.toUri().toURL()));
-        for (String entry : classPath.split(File.pathSeparator, -1)) {
-            urls.add(Path.of(entry).toUri().toURL());
-        }
-        try (URLClassLoader loader =
-                new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader = PlantedSource.load(folder, bug.file(), bug.edits())) {
             Object finding = loader.loadClass(Hunt.class.getName())
                     .getMethod("until", String.class, boolean.class)
                     .invoke(null, bug.invariant(), bug.name().contains(" pod"));
             System.out.println(bug + ": " + finding);
             assertThat(finding).asString().matches("seed \\d+: " + bug.invariant() + ": .*");
         }
-    }
-
-    private static String planted(Bug bug) throws IOException {
-        String source = Files.readString(Path.of("src/main/java/io/quorate/cli", bug.file() + ".java"));
-        for (int i = 0; i < bug.edits().size(); i += 2) {
-            String right = bug.edits()
-                    .get(i)
-                    .replace(" ", "")
-                    .chars()
-                    .mapToObj(c -> Pattern.quote(Character.toString(c)))
-                    .collect(Collectors.joining("\\s*"));
-            Matcher place = Pattern.compile(right).matcher(source);
-            assertThat(place.find()).as("the place for: " + bug.edits().get(i)).isTrue();
-            source = place.replaceFirst(Matcher.quoteReplacement(bug.edits().get(i + 1)));
-        }
-        return source;
     }
 
     /** Runs among the edited classes. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.cli.PlantedSource;
 import io.quorate.cli.store.Scratch;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code -Dfollow.seeds=N} runs more storms. The planted bugs show that each rule of a storm can fail. */
 class FollowSimulationTest {
-    private static final int MAX_SEEDS = 3000;
+    private static final int MAX_SEEDS = 500;
 
     @TempDir
     Path folder;
@@ -84,9 +85,12 @@ class FollowSimulationTest {
     @MethodSource("bugs")
     @Tag("faults")
     void aPlantedBugIsCaught(String rule, String file, String right, String wrong) throws Exception {
-        assertThat(PlantedSource.run(folder, file, List.of(right, wrong), Hunt.class, folder.toString()))
-                .asString()
-                .matches("(?s)(" + rule + "): .*");
+        try (URLClassLoader loader = PlantedSource.load(folder, file, List.of(right, wrong))) {
+            Object finding = loader.loadClass(Hunt.class.getName())
+                    .getMethod("until", String.class)
+                    .invoke(null, folder.toString());
+            assertThat(finding).asString().matches("(?s)(" + rule + "): .*");
+        }
     }
 
     /** Runs among the edited classes. */
@@ -98,6 +102,7 @@ class FollowSimulationTest {
                 try (Scratch scratch = Scratch.in(Path.of(folder))) {
                     new FollowStorm(seed, scratch.path()).run();
                 } catch (AssertionError failure) {
+                    System.out.println("seed " + seed + ": " + failure.getMessage());
                     return failure.getMessage();
                 }
             }
