@@ -80,6 +80,8 @@ class FollowTest {
                             .out())
                     .contains("created", "deleted", "address=127.0.0.1:", "digest:billing");
         }
+        backup.withdrawToken(ensemble);
+        backup.process().awaitOutput("rejected the token");
         backup.process().signal("TERM");
         assertThat(backup.process().await().out()).contains("Stopped.");
     }

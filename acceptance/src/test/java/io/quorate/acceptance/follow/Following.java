@@ -74,6 +74,11 @@ public final class Following {
         return this;
     }
 
+    /** Takes its token from the nodes. */
+    void withdrawToken(Ensemble ensemble) throws IOException {
+        Files.writeString(ensemble.tokenFile(), ensemble.token());
+    }
+
     public double metric(String name) throws IOException {
         try (InputStream in = URI.create("http://127.0.0.1:" + metricsPort + "/metrics")
                 .toURL()

@@ -141,7 +141,16 @@ final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
         if (entry.isOrder()) {
             obey(entry, asked, token.name());
         } else {
-            answer(entry, asked);
+            send(Rechecked.reply(handle(entry, asked), () -> allows(needed, authorization, privateChannel)));
+        }
+    }
+
+    private boolean allows(@Nullable Role needed, @Nullable String authorization, boolean privateChannel) {
+        try {
+            return needed == null
+                    || tokens.check(authorization, privateChannel).role().includes(needed);
+        } catch (HttpFailure refusal) {
+            return false;
         }
     }
 

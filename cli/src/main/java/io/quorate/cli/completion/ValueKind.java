@@ -33,7 +33,7 @@ public enum ValueKind {
             return PLAYBOOK;
         }
         if (Arrays.asList(argument.auxiliaryTypes()).contains(Path.class)
-                || label.matches("(.*[]|])?(FILE|DIR|ZOO_CFG)")) {
+                || label.matches("(.*[]|])?(FILE|DIR|ZOO_CFG|PATH|BACKUP|DEST)")) {
             return FILE;
         }
         return switch (label) {

@@ -5,7 +5,6 @@ import io.quorate.cli.Invocation;
 import io.quorate.cli.inspect.source.Reading;
 import io.quorate.cli.inspect.source.Source;
 import io.quorate.cli.inspect.source.SourceOptions;
-import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.ExitCode;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
@@ -50,6 +49,7 @@ final class VerifyCommand implements Command.ReadOnly {
      * @param lastZxid how far the history is unbroken
      * @param usable whether Quorate would start on them
      * @param snapshot the one that it would load
+     * @param backup whether they came from an archive or a store, which {@code repair} does not mend
      */
     record Verdict(
             String lastZxid,
@@ -58,7 +58,8 @@ final class VerifyCommand implements Command.ReadOnly {
             boolean usable,
             @Nullable String snapshot,
             @Nullable Long acceptedEpoch,
-            @Nullable Long currentEpoch)
+            @Nullable Long currentEpoch,
+            boolean backup)
             implements Result {
         @Override
         public void print(Page page) {
@@ -71,7 +72,7 @@ final class VerifyCommand implements Command.ReadOnly {
                             : "; currentEpoch " + currentEpoch + ", acceptedEpoch " + acceptedEpoch + ".");
             if (problems.isEmpty()) {
                 page.line(Style.GOOD.of("No problem found."));
-            } else {
+            } else if (!backup) {
                 page.line(
                         usable ? "Quorate starts on these files." : "Quorate will not serve from these files.",
                         " To see the remedy: quorate inspect repair --dry-run");
@@ -100,9 +101,7 @@ final class VerifyCommand implements Command.ReadOnly {
     public Result run(Invocation invocation) throws IOException {
         try (Reading reading = new Reading(invocation.console())) {
             Source source = files.whole(invocation, reading);
-            if (reading.outcome() != ExitCode.OK) {
-                throw CliException.failed("the backup is not whole");
-            }
+
             if (source.logs().isEmpty() && !files.isBackup() && !source.isOneFile()) {
                 reading.warn(source.lacksLogs());
             }
@@ -122,6 +121,7 @@ final class VerifyCommand implements Command.ReadOnly {
             tree = deep ? replayed.tree() : null;
         }
         List<FileProblem> problems = new ArrayList<>(found.problems());
+        problems.addAll(reading.losses());
         if (tree != null && tree.digestMismatches() > 0) {
             long zxid = tree.firstMismatchZxid();
             String detail = "from " + Zxid.hex(zxid) + " on, the tree is not the one that its leader had"
@@ -138,7 +138,8 @@ final class VerifyCommand implements Command.ReadOnly {
                 found.damage() == null,
                 base == null ? null : base.file().name(),
                 member ? found.epochs().accepted() : null,
-                member ? found.epochs().current() : null);
+                member ? found.epochs().current() : null,
+                files.isBackup());
     }
 
     private static Verdict oneFile(Source source, Reading reading) throws IOException {
@@ -164,7 +165,7 @@ final class VerifyCommand implements Command.ReadOnly {
             boolean usable = source.onlyLog() == null
                     ? problems.isEmpty()
                     : problems.stream().noneMatch(Finding::fatal);
-            return new Verdict(Zxid.hex(lastZxid), chain.count(), problems, usable, null, null, null);
+            return new Verdict(Zxid.hex(lastZxid), chain.count(), problems, usable, null, null, null, false);
         }
     }
 }

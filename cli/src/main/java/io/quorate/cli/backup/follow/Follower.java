@@ -111,7 +111,7 @@ public final class Follower {
         repeat("transactions", 0, shipper::step);
         repeat("bases", UPKEEP_MILLIS, keeper::step);
         repeat("merging", UPKEEP_MILLIS, merger::step);
-        repeat("addresses", UPKEEP_MILLIS, () -> {
+        repeat("addresses", 2 * UPKEEP_MILLIS, () -> {
             Shipper.Lead lead = shipper.lead();
             if (lead != null) {
                 clients.step(keeper.newestBase(lead));

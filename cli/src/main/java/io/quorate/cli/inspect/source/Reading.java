@@ -36,6 +36,7 @@ public final class Reading implements AutoCloseable {
     private final Progress progress;
     private final Disk disk;
     private final List<Scratch> scratches = new ArrayList<>();
+    private final List<FileProblem> losses = new ArrayList<>();
     private int warnings;
     private boolean damaged;
 
@@ -153,9 +154,15 @@ public final class Reading implements AutoCloseable {
         warn(problem.describe());
     }
 
-    void reportLoss(String message) {
-        damaged = true;
-        warn(message);
+    /** Something that a store should hold and does not. Its files, once fetched, need not show it. */
+    void reportLoss(FileProblem loss) {
+        losses.add(loss);
+        damaged |= loss.fatal();
+        warn(loss.detail());
+    }
+
+    public List<FileProblem> losses() {
+        return losses;
     }
 
     public void warn(String message) {

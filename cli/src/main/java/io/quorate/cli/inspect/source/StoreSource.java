@@ -8,6 +8,7 @@ import io.quorate.cli.store.catalog.Catalog;
 import io.quorate.cli.store.catalog.History;
 import io.quorate.cli.store.catalog.Locator;
 import io.quorate.cli.store.catalog.Shelf;
+import io.quorate.storage.disk.FileProblem;
 import io.quorate.storage.history.StopPoint;
 import io.quorate.wire.Zxid;
 import java.io.Closeable;
@@ -59,18 +60,26 @@ final class StoreSource implements Closeable {
         Shelf before = null;
         for (Shelf shelf : read) {
             if (before != null) {
-                reading.warn("the store has a gap from " + Zxid.hex(before.end()) + " to "
-                        + Zxid.hex(shelf.firstBase().zxid()));
+                reading.reportLoss(loss(
+                        before,
+                        false,
+                        "the store has a gap from " + Zxid.hex(before.end()) + " to "
+                                + Zxid.hex(shelf.firstBase().zxid())));
             }
             reader.fetch(before == null ? shelf.since(from) : shelf);
             before = shelf;
         }
         String loss = lostEnd();
         if (loss != null) {
-            reading.reportLoss(loss);
+            reading.reportLoss(loss(shelves.get(shelves.size() - 1), true, loss));
         }
         fetchClients();
         return source();
+    }
+
+    private static FileProblem loss(Shelf after, boolean fatal, String detail) {
+        return new FileProblem(
+                FileProblem.Kind.LOG_GAP, Path.of(after.history().folder()), 0, after.end(), fatal, detail);
     }
 
     Opened at(StopPoint point) throws IOException {
