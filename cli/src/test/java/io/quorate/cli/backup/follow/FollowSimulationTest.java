@@ -74,11 +74,7 @@ class FollowSimulationTest {
                         "if (wasRestored(nodes.get(index), cluster, zxid)) {",
                         "if (false) {"),
                 Arguments.of("ONE_WRITER", "backup/follow/Lease", "found.term() >= own.term() &&", "false &&"),
-                Arguments.of(
-                        "ONE_WRITER",
-                        "backup/follow/Lease",
-                        "++changes > 1",
-                        "++changes > 1 && (seen = null) != null"));
+                Arguments.of("ONE_WRITER", "backup/follow/Lease", "throw taken(store, now, \"is\");", "break;"));
     }
 
     @ParameterizedTest
