@@ -18,6 +18,7 @@ import io.quorate.storage.disk.LocalDisk;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -51,7 +52,8 @@ class FollowTest {
     @Test
     void aStoreAndAnArchiveTellWhoWroteWhat() throws Exception {
         Ensemble ensemble = harness.ensemble(QUORATE).start();
-        Following backup = new Following(harness, ensemble, store).start().awaitCaughtUp();
+        Following backup =
+                new Following(harness, ensemble, store, "--keep", "30d").start().awaitCaughtUp();
         ZooKeeper client = ensemble.client();
         client.addAuthInfo("digest", "billing:hunter2".getBytes(UTF_8));
         Clients.create(client, "/precious", "kept");
@@ -80,6 +82,10 @@ class FollowTest {
                             .out())
                     .contains("created", "deleted", "address=127.0.0.1:", "digest:billing");
         }
+        assertThat(cli.run("backup", "--follow", store.location(), "--dry-run")
+                        .assertExit(0)
+                        .out())
+                .contains("keep 30d");
         backup.withdrawToken(ensemble);
         backup.process().awaitOutput("rejected the token");
         backup.process().signal("TERM");
@@ -117,6 +123,25 @@ class FollowTest {
         Clients.create(node.kill().wipe().start().awaitServing().client(), "/stranger", "");
         assertThat(backup.process().await().assertExit(3).err()).contains("is not for this cluster");
         assertThat(tree().assertExit(0).out()).contains("/later").doesNotContain("/stranger");
+    }
+
+    @Test
+    @Tag("faults")
+    void basesAreRenewedAndOldHistoryExpires() throws Exception {
+        Ensemble ensemble = harness.ensemble(QUORATE).start();
+        Following backup =
+                new Following(harness, ensemble, store, "--keep", "4s").start().awaitCaughtUp();
+        Model model = harness.own(new Model(ensemble.client(), 1));
+        String first = Zxid.hex(model.trees().firstKey());
+        Patience.await("the first write to expire")
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> tree("--at", first).err(), err -> err.contains("does not lead to"));
+        long recent = model.trees().lastKey();
+        model.awaitWrites(1).close();
+        backup.awaitCaughtUp().kill();
+        assertThat(Model.treeIn(tree("/m", "--at", Zxid.hex(recent))))
+                .isEqualTo(model.trees().get(recent));
+        store.read("inspect", "verify", store.location(), "--deep").assertExit(0);
     }
 
     /** A stopped process reads nothing, as one does whose store has stalled. The node's heap could not hold the backlog. */

@@ -14,6 +14,7 @@ import io.quorate.cli.output.Console;
 import io.quorate.cli.output.Page;
 import io.quorate.cli.output.Result;
 import io.quorate.cli.output.Text;
+import io.quorate.cli.store.Heartbeat;
 import io.quorate.cli.store.ObjectStore;
 import io.quorate.cli.store.Packing;
 import io.quorate.cli.store.Scratch;
@@ -45,7 +46,7 @@ final class FollowOptions {
     @Option(
             names = "--keep",
             paramLabel = "TIME",
-            description = "With --follow, how far back DEST restores (default 7d).")
+            description = "With --follow, how far back DEST restores. By default as before, or 7d.")
     private @Nullable Duration keep;
 
     @Option(
@@ -83,8 +84,7 @@ final class FollowOptions {
     /** From a node's files if there is a {@code source}, and otherwise from the cluster's agents. */
     Result run(Invocation invocation, String destination, @Nullable Source source, @Nullable Long node)
             throws IOException, InterruptedException {
-        Duration kept = keep == null ? DEFAULT_KEEP : keep;
-        if (kept.compareTo(LEAST_KEEP) < 0) {
+        if (keep != null && keep.compareTo(LEAST_KEEP) < 0) {
             throw CliException.usage("--keep must be at least 1s");
         }
         InetSocketAddress listen = metrics == null ? null : address(metrics.strip());
@@ -98,6 +98,7 @@ final class FollowOptions {
                 Scratch scratch = Scratch.create();
                 FollowMeters meters = new FollowMeters(Clock.SYSTEM)) {
             Follower.check(store, packing);
+            Duration kept = keep == null ? keptBefore(store) : keep;
             String plan = store.name() + (packing.recipients().isEmpty() ? ", not encrypted," : ", encrypted,")
                     + " and keep " + Text.duration(kept) + ".";
             if (invocation.options().dryRun()) {
@@ -121,6 +122,13 @@ final class FollowOptions {
                     .run(ManagementFactory.getRuntimeMXBean().getName());
             return new Stopped(store.name(), zxid == null ? null : Zxid.hex(zxid));
         }
+    }
+
+    private static Duration keptBefore(ObjectStore store) throws IOException {
+        Heartbeat last = Heartbeat.read(store);
+        return last == null || last.keepMillis() < LEAST_KEEP.toMillis()
+                ? DEFAULT_KEEP
+                : Duration.ofMillis(last.keepMillis());
     }
 
     private static InetSocketAddress address(String typed) {

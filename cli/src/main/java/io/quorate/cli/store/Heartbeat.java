@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param history the folder that {@code zxid} is in; null before the first base
  * @param zxid the store has had all of that history up to here
  * @param completeMillis the store has all that was committed before this time, by the writer's clock; 0 if unknown
+ * @param keepMillis the last {@code --keep}, so that a start without the option removes no more than before
  */
 public record Heartbeat(
         int format,
@@ -24,7 +25,8 @@ public record Heartbeat(
         boolean stopped,
         @Nullable String history,
         long zxid,
-        long completeMillis) {
+        long completeMillis,
+        long keepMillis) {
     public static final String KEY = "follower.json";
     public static final int FORMAT = 1;
 

@@ -122,8 +122,7 @@ class FilesUpstreamTest {
         node.epoch(2).create("/sent", "").snapshot().create("/later", "");
         remove("log.200000001");
         committed = Zxid.of(2, 2);
-        try (Upstream.Feed feed = upstream().feed(Cursor.atSnapshot(Zxid.of(1, 2)))) {
-            assertThat(feed.next().zxid()).isEqualTo(Zxid.of(1, 3));
+        try (Upstream.Feed feed = upstream().feed(Cursor.atSnapshot(Zxid.of(1, 3)))) {
             assertThatThrownBy(feed::next).isInstanceOf(BreakException.class).hasMessageContaining("dropped");
         }
     }

@@ -1,6 +1,5 @@
 package io.quorate.storage.history;
 
-import io.quorate.storage.disk.DataFile;
 import io.quorate.storage.disk.Disk;
 import io.quorate.storage.disk.Layout;
 import io.quorate.storage.log.LogFollower;
@@ -27,10 +26,8 @@ public final class CommittedLog implements Closeable {
 
     private @Nullable Txn ahead;
 
-    /** The past epoch that {@link #trustedUpTo} was found for. */
-    private long judgedEpoch = -1;
-
-    private long trustedUpTo;
+    /** A past epoch whose records are known to have been committed. */
+    private long trustedEpoch = -1;
 
     public CommittedLog(Disk disk, Layout layout, Cursor start) {
         this.disk = disk;
@@ -62,7 +59,7 @@ public final class CommittedLog implements Closeable {
         if (txn.zxid() != last + 1) {
             checkLeap(txn.zxid());
         }
-        if (Zxid.epoch(txn.zxid()) < Zxid.epoch(committed) && txn.zxid() > trustedUpTo(Zxid.epoch(txn.zxid()))) {
+        if (Zxid.epoch(txn.zxid()) < Zxid.epoch(committed) && !isTrusted(Zxid.epoch(txn.zxid()))) {
             throw gap("it was sent a snapshot, and its log after " + Zxid.hex(last)
                     + " may hold proposals that were dropped");
         }
@@ -121,25 +118,20 @@ public final class CommittedLog implements Closeable {
 
     /**
      * Apache does not cut its log when a new leader sends it a snapshot, so the end of a past epoch may never have been committed.
-     * Such a snapshot lies before the first record of a later epoch. Only the epoch's own snapshots then vouch for anything.
+     * Such a snapshot lies before the first record of a later epoch.
      */
-    private long trustedUpTo(long epoch) throws IOException {
-        if (epoch != judgedEpoch) {
+    private boolean isTrusted(long epoch) throws IOException {
+        if (epoch != trustedEpoch) {
             long end = Zxid.of(epoch, Zxid.MAX_COUNTER);
-            Txn resumed;
             try (LogFollower later = new LogFollower(disk, layout, end)) {
-                resumed = later.next();
+                Txn resumed = later.next();
+                if (snapshotIn(end + 1, resumed == null ? Long.MAX_VALUE : resumed.zxid() - 1)) {
+                    return false;
+                }
             }
-            trustedUpTo = snapshotIn(end + 1, resumed == null ? Long.MAX_VALUE : resumed.zxid() - 1)
-                    ? layout.snapshots(disk).stream()
-                            .mapToLong(DataFile::zxid)
-                            .filter(zxid -> zxid <= end)
-                            .max()
-                            .orElse(0)
-                    : end;
-            judgedEpoch = epoch;
+            trustedEpoch = epoch;
         }
-        return trustedUpTo;
+        return true;
     }
 
     private boolean snapshotIn(long from, long to) throws IOException {

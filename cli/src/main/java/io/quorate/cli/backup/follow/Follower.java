@@ -70,7 +70,12 @@ public final class Follower {
     /** Goes on until the thread is interrupted, and returns the last zxid in the store, if it has one. */
     public @Nullable Long run(String host) throws IOException, InterruptedException {
         Lease lease = Lease.take(
-                shipping.store(), clock, Thread::sleep, UUID.randomUUID().toString(), host);
+                shipping.store(),
+                clock,
+                Thread::sleep,
+                UUID.randomUUID().toString(),
+                host,
+                shipping.retention().keepMillis());
         AtomicReference<@Nullable Shipper> started = new AtomicReference<>();
         // Listing a large store takes longer than a lease lasts.
         repeat("heartbeat", Lease.BEAT_MILLIS, () -> lease.beat(leadOf(started.get()), false));

@@ -36,7 +36,7 @@ final class Lease {
     }
 
     /** Refuses if another writer is alive. */
-    static Lease take(ObjectStore store, Clock clock, Pause pause, String writer, String host)
+    static Lease take(ObjectStore store, Clock clock, Pause pause, String writer, String host, long keepMillis)
             throws IOException, InterruptedException {
         Heartbeat seen = Heartbeat.read(store);
         int changes = 0;
@@ -53,7 +53,7 @@ final class Lease {
             seen = now;
         }
         Heartbeat first = seen == null
-                ? new Heartbeat(Heartbeat.FORMAT, 1, writer, host, 0, false, null, 0, 0)
+                ? new Heartbeat(Heartbeat.FORMAT, 1, writer, host, 0, false, null, 0, 0, keepMillis)
                 : new Heartbeat(
                         Heartbeat.FORMAT,
                         seen.term() + 1,
@@ -63,7 +63,8 @@ final class Lease {
                         false,
                         seen.history(),
                         seen.zxid(),
-                        seen.completeMillis());
+                        seen.completeMillis(),
+                        keepMillis);
         store.put(Heartbeat.KEY, ApiJson.writeIndented(first));
         return new Lease(store, clock, first);
     }
@@ -96,7 +97,8 @@ final class Lease {
                 lead == null ? own.zxid() : lead.cursor().zxid(),
                 lead != null && knows
                         ? clock.wallMillis() - (clock.tick() - lead.completeTick())
-                        : own.completeMillis());
+                        : own.completeMillis(),
+                own.keepMillis());
         store.put(Heartbeat.KEY, ApiJson.writeIndented(own));
     }
 }

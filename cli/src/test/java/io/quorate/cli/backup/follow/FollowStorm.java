@@ -175,7 +175,8 @@ final class FollowStorm {
                         }
                     },
                     "writer " + random.nextLong(),
-                    "host");
+                    "host",
+                    KEEP_MILLIS);
             require(!contested || runs.isEmpty(), "ONE_WRITER", "a newcomer displaced a live writer");
             runs.add(new Run(lease));
         } catch (IOException | CliException didNotStart) {

@@ -176,7 +176,7 @@ class StoreTest {
     void aLostEndIsKnownFromTheHeartbeat() throws IOException {
         history(History.Origin.START, 0);
         segment(10);
-        store.put(Heartbeat.KEY, ApiJson.write(new Heartbeat(1, 1, "w", "h", 1, true, history.folder(), 2, 0)));
+        store.put(Heartbeat.KEY, ApiJson.write(new Heartbeat(1, 1, "w", "h", 1, true, history.folder(), 2, 0, 0)));
         assertThat(quorate("restore", root).exits(1).err()).contains("has lost objects", "--at 0x1");
         quorate("inspect", "verify", root).exits(1);
         at("0x1").exits(0);
