@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class Undeletion {
     private static final int SIZE = 1_000_000;
     private static final int FAN_OUT = 1000;
-    private static final String HEAP = "-Xmx320m";
+    private static final String HEAP = "-Xmx384m";
     private static final String LABEL = "A million znodes are undeleted";
 
     private Undeletion() {}

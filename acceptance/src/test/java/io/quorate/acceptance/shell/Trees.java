@@ -35,15 +35,16 @@ final class Trees {
                 .substring(parent.length() + 1);
     }
 
+    /** Each child has a kilobyte. */
     static void fill(ZooKeeper client, String parent, int children) throws KeeperException, InterruptedException {
         List<Op> ops = new ArrayList<>();
         for (int child = 1; child <= children; child++) {
             ops.add(Op.create(
                     parent + "/log-",
-                    ("entry " + child).getBytes(UTF_8),
+                    Arrays.copyOf(("entry " + child).getBytes(UTF_8), 1000),
                     Ids.OPEN_ACL_UNSAFE,
                     CreateMode.PERSISTENT_SEQUENTIAL));
-            if (ops.size() == 1000 || child == children) {
+            if (ops.size() == 500 || child == children) {
                 client.multi(ops);
                 ops.clear();
             }

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Tag("faults")
 class UndeleteFaultsTest {
-    private static final int ENTRIES = 60_000;
+    /** The pace of its requests makes an undelete of so many last a second at least, in which faults can strike. */
+    private static final int ENTRIES = 20_000;
 
     @RegisterExtension
     final Harness harness = new Harness();
@@ -54,7 +55,7 @@ class UndeleteFaultsTest {
 
         Node leader = ensemble.leader();
         Cli.Running again = cli.start("undelete", "/queue", "-y");
-        awaitMoreThan(reached + 2000, client);
+        awaitMoreThan(reached + 500, client);
         leader.pause();
         assertThat(children(client)).isLessThan(ENTRIES);
         leader.kill();
