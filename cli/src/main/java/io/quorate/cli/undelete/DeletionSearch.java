@@ -31,7 +31,6 @@ final class DeletionSearch {
     /** So many deletes in a row are a program's walk of the tree. */
     static final int BULK = 100;
 
-    private static final long GRAVE_MILLIS = 24 * 3_600_000;
     private static final int MAX_RUNS = 10_000;
     private static final int MAX_OTHERS = 3;
 
@@ -108,6 +107,11 @@ final class DeletionSearch {
             open.remove(txn.session());
             ephemerals.getOrDefault(txn.session(), Set.of()).forEach(ephemeralOwners::remove);
             ephemerals.remove(txn.session());
+        } else if (op instanceof TxnOp.CreateSession) {
+            // One that moves to another node is logged in the same way.
+            if (!open.containsKey(txn.session())) {
+                rest(txn);
+            }
         } else if (op instanceof TxnOp.Multi multi) {
             take(txn, multi.failed() ? List.of() : multi.steps());
         } else {
@@ -270,7 +274,7 @@ final class DeletionSearch {
         Run newest = all.get(all.size() - 1);
         for (int index = all.size() - 1; index >= 0; index--) {
             Run run = all.get(index);
-            if (lastMillis - run.lastMillis > GRAVE_MILLIS) {
+            if (lastMillis - run.lastMillis > Findings.GRAVE_MILLIS) {
                 break;
             }
             long missing = run.znodes - (creates - run.createsBeforeEnd);

@@ -22,9 +22,19 @@ record Findings(
         long firstZxid,
         long firstMillis) {
 
-    /** Whether older logs could not change it. */
+    /** For so long a grave deletion can go before later, smaller ones. */
+    static final long GRAVE_MILLIS = 24 * 3_600_000;
+
+    /** Whether the logs show a deletion from its beginning, or that there never was one. */
+    boolean hasWholeStory() {
+        return complete || (deletion != null && deletion.beginningSeen());
+    }
+
+    /** Whether older logs could not change it. They may hold a grave deletion, in whose ruins a small one was made. */
     boolean conclusive() {
-        return deletion != null && deletion.beginningSeen();
+        return deletion != null
+                && deletion.beginningSeen()
+                && (deletion.whole() || deletion.lastMillis() - firstMillis > GRAVE_MILLIS);
     }
 
     /**

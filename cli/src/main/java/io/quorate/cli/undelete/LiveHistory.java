@@ -94,7 +94,7 @@ final class LiveHistory implements History {
         for (Member member : members) {
             try {
                 Findings findings = search(member, top);
-                if (findings.conclusive() || findings.complete()) {
+                if (findings.hasWholeStory()) {
                     return findings;
                 }
                 best = best == null || findings.firstZxid() < best.firstZxid() ? findings : best;

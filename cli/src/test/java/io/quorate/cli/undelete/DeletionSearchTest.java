@@ -172,6 +172,27 @@ class DeletionSearchTest {
     }
 
     @Test
+    void aSessionThatOpenedWithinTheLogsWasNotDeletingBeforeThem() {
+        fill(3);
+        long kept = story.tree.lastZxid();
+        deleteAll(story.open());
+
+        assertThat(story.search(TOP, kept).conclusive()).isTrue();
+        assertThat(story.search(TOP, kept + 1).conclusive()).isFalse();
+    }
+
+    @Test
+    void aSmallDeletionIsNoReasonToStopReadingOlderLogs() {
+        fill(20);
+        deleteAll(story.open());
+        long kept = story.tree.lastZxid();
+        fill(2);
+        story.delete(story.open(), List.of("/app/n1"));
+
+        assertThat(story.search(TOP, kept).conclusive()).isFalse();
+    }
+
+    @Test
     void theTreeShowsWhetherDeletesCameBeforeTheLogs() {
         fill(3);
         PastSubtree now = new PastSubtree(story.tree, "/", TOP);
