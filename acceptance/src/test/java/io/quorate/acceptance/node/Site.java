@@ -94,7 +94,8 @@ final class Site implements AutoCloseable {
     }
 
     private ProcessBuilder shell(int host, String commands) {
-        long init = running.get(host).process().children().findAny().orElseThrow().pid();
+        long init =
+                running.get(host).process().children().findAny().orElseThrow().pid();
         List<String> command = new ArrayList<>(List.of("nsenter", "--all", "--target", Long.toString(init)));
         command.addAll(List.of("setpriv", "--reuid=operator", "--regid=users", "--init-groups", "--reset-env"));
         command.addAll(List.of("bash", "-e", "-o", "pipefail", "-c", "cd\n" + commands));

@@ -1,6 +1,5 @@
 package io.quorate.acceptance.node;
 
-import static io.quorate.acceptance.harness.Implementation.APACHE;
 import static io.quorate.acceptance.harness.Implementation.LIGHT_JVM;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -169,11 +168,13 @@ class WholeLifeTest {
                 .until(() -> !site.run("quorate status || true").contains("leading"));
         assertThat(site.run("quorate recover")).contains("zk6");
         onEach("4 5 6", "sudo systemctl stop quorate");
-        String advice = site.run("ssh zk6.example.com sudo quorate recover /etc/quorate/zoo.cfg"
-                + " --archive recovered.tar.gz --yes");
+        String advice = site.run(
+                "ssh zk6.example.com sudo quorate recover /etc/quorate/zoo.cfg" + " --archive recovered.tar.gz --yes");
         site.run("ssh zk6.example.com sudo cat recovered.tar.gz >recovered.tar.gz");
         site.run("for n in 4 5; do scp recovered.tar.gz zk$n.example.com:; done");
-        onEach("4 5", "sudo quorate restore recovered.tar.gz /etc/quorate/zoo.cfg --yes " + first("--epoch \\w+", advice));
+        onEach(
+                "4 5",
+                "sudo quorate restore recovered.tar.gz /etc/quorate/zoo.cfg --yes " + first("--epoch \\w+", advice));
         onEach(
                 "4 5 6",
                 "sudo sed -i -e '/^server.[23]=/d' -e s/:observer/:participant/"
@@ -183,7 +184,7 @@ class WholeLifeTest {
     }
 
     private void assertHasEveryWrite(int host) throws IOException {
-        String listed = site.run("quorate ls /billing --context prod -s zk" + host + ".example.com:2281");
+        String listed = site.run("quorate ls /billing --context prod -s zk" + host + ".example.com:2181");
         assertThat(listed.lines().map(name -> "/billing/" + name).toList()).containsAll(writes());
     }
 
@@ -202,7 +203,7 @@ class WholeLifeTest {
                 options,
                 System.getProperty("java.class.path"),
                 Billing.class.getName(),
-                "zk2.example.com:2281,zk3.example.com:2281");
+                "zk2.example.com:2181,zk3.example.com:2181");
         billing = harness.own(new Child(site.atTheDesk(client)
                 .directory(folder.toFile())
                 .redirectOutput(Redirect.appendTo(acknowledged.toFile()))
