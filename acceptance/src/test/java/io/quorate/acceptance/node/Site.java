@@ -68,8 +68,9 @@ final class Site implements AutoCloseable {
         }
     }
 
-    /** Ends all that runs on the host, and takes its disk. */
+    /** The host falls silent, and its disk is gone. */
     void lose(int host) {
+        Child.output(network.on(host, new ProcessBuilder("ip", "link", "set", "eth0", "down")));
         running.remove(host).close();
     }
 

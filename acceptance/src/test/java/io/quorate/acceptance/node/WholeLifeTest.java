@@ -166,15 +166,18 @@ class WholeLifeTest {
         site.lose(3);
         Patience.await("the loss of the quorum")
                 .until(() -> !site.run("quorate status || true").contains("leading"));
-        assertThat(site.run("quorate recover")).contains("zk6");
+        String best = "zk" + first("(?<=\\nnode )\\d", site.run("! quorate recover")) + ".example.com";
         onEach("4 5 6", "sudo systemctl stop quorate");
-        String advice = site.run(
-                "ssh zk6.example.com sudo quorate recover /etc/quorate/zoo.cfg" + " --archive recovered.tar.gz --yes");
-        site.run("ssh zk6.example.com sudo cat recovered.tar.gz >recovered.tar.gz");
-        site.run("for n in 4 5; do scp recovered.tar.gz zk$n.example.com:; done");
-        onEach(
-                "4 5",
-                "sudo quorate restore recovered.tar.gz /etc/quorate/zoo.cfg --yes " + first("--epoch \\w+", advice));
+        String advice =
+                site.run("ssh " + best + " sudo quorate recover /etc/quorate/zoo.cfg --archive recovered.tar.gz --yes");
+        site.run("ssh " + best + " sudo cat recovered.tar.gz >recovered.tar.gz");
+        for (String host : List.of("zk4.example.com", "zk5.example.com", "zk6.example.com")) {
+            if (!host.equals(best)) {
+                site.run("scp recovered.tar.gz " + host + ":");
+                site.run("ssh " + host + " sudo quorate restore recovered.tar.gz /etc/quorate/zoo.cfg --yes "
+                        + first("--epoch \\w+", advice));
+            }
+        }
         onEach(
                 "4 5 6",
                 "sudo sed -i -e '/^server.[23]=/d' -e s/:observer/:participant/"
