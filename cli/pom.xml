@@ -160,28 +160,10 @@
       <version>1.11.0</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Of the models of Kubernetes, only those that `quorate kube` uses, or that the client needs in order to start. -->
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
       <version>${fabric8.version}</version>
-      <exclusions>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-admissionregistration</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-apiextensions</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-autoscaling</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-coordination</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-discovery</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-events</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-flowcontrol</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-gatewayapi</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-metrics</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-networking</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-node</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-rbac</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-resource</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-scheduling</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-storageclass</artifactId></exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -205,7 +187,6 @@
       <scope>runtime</scope>
       <exclusions>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-httpclient-vertx</artifactId></exclusion>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -213,9 +194,6 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <version>${fabric8.version}</version>
       <scope>runtime</scope>
-      <exclusions>
-        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-client-api</artifactId></exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
