@@ -92,7 +92,7 @@ class LayeringTest {
             agent.logging: agent.api agent.http config
             agent.audit: BASE agent.api agent.http agent.logging client client.* config server
             agent.http: host agent.api membership net security
-            agent.monitor: BASE agent.api agent.http agent.logging client client.* storage.disk config server
+            agent.monitor: BASE agent.api agent.http agent.logging client client.* storage.disk config security server
             agent.recorder: BASE agent.api agent.api.* agent.http agent.monitor client client.* storage config security server
             agent.traffic: BASE agent.api agent.api.traffic agent.http client client.* config server
             agent: BASE agent.* client client.* storage storage.* config security net server
@@ -198,7 +198,8 @@ class LayeringTest {
                 .extracting(JavaClass::getPackageName)
                 .map(name -> name.substring("io.quorate.".length()))
                 .hasSameElementsAs(MAY_USE.keySet());
-        MAY_USE.forEach((name, allowed) -> usesOnly(name, allowed).check(PRODUCT));
+        assertThat(MAY_USE.keySet())
+                .allSatisfy(name -> usesOnly(name, MAY_USE.get(name)).check(PRODUCT));
         assertBreaks(usesOnly("tree", "wire"));
         assertBreaks(usesOnly("cli.ops", "cli cli.output"));
         assertBreaks(usesOnly("cli.setup", FRAME + " cli.cluster"));

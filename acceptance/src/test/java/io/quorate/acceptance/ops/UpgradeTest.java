@@ -147,7 +147,8 @@ class UpgradeTest {
                 .contains("goes on from the unfinished run", "node " + second.id() + " no longer enforces", "ACLs");
         // The node has arrived, and is still held to what it enforced before.
         assertThat(move("migrate", "quorate", install).assertExit(1).err()).contains("no longer enforces");
-        assertThat(running("implementation")).containsOnlyOnce("apache");
+        assertThat(column(awaitHealth(cli, "degraded").get("nodes"), "implementation"))
+                .containsOnlyOnce("apache");
 
         second.without("skipACL").kill().start().awaitServing();
         move("migrate", "quorate", install).assertExit(0);
