@@ -8,7 +8,7 @@
 {{ include "quorate.name" . }}-peers.{{ .Release.Namespace }}.svc.{{ .Values.clusterDomain }}
 {{- end }}
 
-{{/* Not empty unless clients must use TLS. */}}
+{{/* Empty if clients must use TLS. */}}
 {{- define "quorate.plaintext" -}}
 {{ if or (not .Values.clientTls.enabled) .Values.clientTls.keepPlaintext }}true{{ end }}
 {{- end }}
@@ -24,7 +24,7 @@
 {{- end }}
 {{- end }}
 
-{{/* What a quorate command needs in a pod, with the token of this key. */}}
+{{/* What a quorate command needs beside QUORATE_SERVER, with the token of this key. */}}
 {{- define "quorate.cliEnv" -}}
 - {name: QUORATE_HOME, value: /tmp/quorate}
 - {name: QUORATE_TOKEN_FILE, value: /secrets/{{ last . }}}
@@ -35,7 +35,7 @@
 {{- end }}
 {{- end }}
 
-{{/* The volume that goes with those variables. */}}
+{{/* The files that a quorate command needs, with the token of this key. */}}
 {{- define "quorate.cliSecrets" -}}
 {{ include "quorate.secrets" (concat . (list "ca.crt") (empty (include "quorate.plaintext" (first .)) | ternary (list "tls-combined.pem") list)) }}
 {{- end }}

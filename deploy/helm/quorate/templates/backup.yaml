@@ -50,11 +50,12 @@ spec:
             - {{ $backup.destination | default "/backup/history" | quote }}
             - --keep={{ $backup.keep }}
             - --metrics=0.0.0.0:8080
-            - --server={{ include "quorate.connectString" . }}
             {{- range $backup.extraArgs }}
             - {{ quote . }}
             {{- end }}
-          env: {{- include "quorate.cliEnv" (list . "backup.token") | nindent 12 }}
+          env:
+            - {name: QUORATE_SERVER, value: {{ include "quorate.connectString" . | quote }}}
+            {{- include "quorate.cliEnv" (list . "backup.token") | nindent 12 }}
           {{- with $backup.envSecret }}
           envFrom:
             - secretRef: {name: {{ quote . }}}

@@ -44,8 +44,15 @@ spec:
             {{- end }}
             - --timeout={{ $.Values.hooks.timeout }}
             - --wait={{ $.Values.hooks.wait }}
+            - --token-file=/secrets/token
+            - --ca-file=/secrets/ca.crt
+            {{- if not (include "quorate.plaintext" $) }}
+            - --tls
+            - --key-store=/secrets/tls-combined.pem
+            {{- end }}
             - --yes
-          env: {{- include "quorate.cliEnv" (list $ "token") | nindent 12 }}
+          env:
+            - {name: QUORATE_HOME, value: /tmp/quorate}
           resources: {{ toJson $.Values.hooks.resources }}
           volumeMounts:
             - {name: secrets, mountPath: /secrets, readOnly: true}
