@@ -26,7 +26,7 @@
 
 {{/* What a quorate command needs beside QUORATE_SERVER, with the token of this key. */}}
 {{- define "quorate.cliEnv" -}}
-- {name: QUORATE_HOME, value: /tmp/quorate}
+- {name: QUORATE_HOME, value: /dev/shm/quorate}
 - {name: QUORATE_TOKEN_FILE, value: /secrets/{{ last . }}}
 - {name: QUORATE_CA_FILE, value: /secrets/ca.crt}
 {{- if not (include "quorate.plaintext" (first .)) }}

@@ -52,14 +52,12 @@ spec:
             {{- end }}
             - --yes
           env:
-            - {name: QUORATE_HOME, value: /tmp/quorate}
+            - {name: QUORATE_HOME, value: /dev/shm/quorate}
           resources: {{ toJson $.Values.hooks.resources }}
           volumeMounts:
             - {name: secrets, mountPath: /secrets, readOnly: true}
-            - {name: tmp, mountPath: /tmp}
             {{- with $.Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         {{- include "quorate.cliSecrets" (list $ "token") | nindent 8 }}
-        - {name: tmp, emptyDir: {}}
         {{- with $.Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
 {{- end }}

@@ -116,8 +116,8 @@ spec:
             - {name: data, mountPath: /data}
             - {name: config, mountPath: /conf, readOnly: true}
             - {name: secrets, mountPath: /secrets, readOnly: true}
-            - {name: tmp, mountPath: /tmp}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
+      # None is an emptyDir, which would hold up a plain kubectl drain.
       volumes:
         - name: config
           downwardAPI:
@@ -125,7 +125,6 @@ spec:
               - path: zoo.cfg
                 fieldRef: {fieldPath: "metadata.annotations['quorate.io/zoo.cfg']"}
         {{- include "quorate.secrets" (list . "token" "session.secret" "ca.crt" "tls-combined.pem") | nindent 8 }}
-        - {name: tmp, emptyDir: {}}
         {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}
   volumeClaimTemplates:
     - apiVersion: v1

@@ -28,6 +28,20 @@ class ChartOptionsTest {
     @BeforeAll
     static void start() throws Exception {
         kubelet = new Kubelet(harness);
+        kubelet.plane.apply("default", """
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: podmonitors.monitoring.coreos.com}
+                spec:
+                  group: monitoring.coreos.com
+                  scope: Namespaced
+                  names: {plural: podmonitors, kind: PodMonitor}
+                  versions:
+                    - name: v1
+                      served: true
+                      storage: true
+                      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+                """);
     }
 
     @Test
@@ -35,10 +49,10 @@ class ChartOptionsTest {
         site = harness.own(new Site(kubelet, "late", SET, "restricted"));
         harness.own(() -> kubelet.names.lag(Names.USUAL_LAG));
         kubelet.names.lag(Duration.ofDays(1));
-        Run install = site.install("");
-        Patience.await("three nodes that are alive, and a hook that waits for them")
+        Run install = site.install("--set observers=1");
+        Patience.await("four nodes that are alive, and a hook that waits for them")
                 .ignoreExceptions()
-                .until(() -> site.pods().size() == 3
+                .until(() -> site.pods().size() == 4
                         && site.pods().stream()
                                 .allMatch(pod -> QuorumWatch.ask(pod, "ruok").equals("imok"))
                         && site.latest(SET + "-scale").log().contains("waiting"));
@@ -50,14 +64,17 @@ class ChartOptionsTest {
         site.writer();
         site.upgrade("--set image.tag=next").succeeds();
 
-        assertThat(site.assertUnharmed(3)).hasSize(3);
+        assertThat(site.assertUnharmed(4))
+                .extracting(QuorumWatch.Departure::mode)
+                .containsExactly("observer", "follower", "follower", "leader");
+        assertThat(site.watch.members()).containsExactly(1, 2, 3, 4);
         assertThat(kubelet.history("late")).allMatch(pod -> pod.restarts() == 0);
     }
 
     @Test
     void aClusterThatTakesOnlyTlsIsRolledScaledAndBackedUp() throws Exception {
         site = harness.own(new Site(kubelet, "tls", SET, "restricted"));
-        site.install("--set voters=1,clientTls.enabled=true,backup.enabled=true")
+        site.install("--set voters=1,clientTls.enabled=true,backup.enabled=true,monitoring.enabled=true")
                 .succeeds();
         site.pods().get(0).exec("quorate", "create", "/before", "kept");
 
@@ -75,6 +92,12 @@ class ChartOptionsTest {
                 .untilAsserted(() -> assertThat(
                                 site.latest(SET + "-backup").exec("quorate", "inspect", "tree", "/backup/history", "/"))
                         .contains("before", "after"));
+
+        assertThat(site.kubectl("get podmonitor " + SET + " -o jsonpath={.spec.podMetricsEndpoints[0].port}")
+                        .succeeds())
+                .isEqualTo("agent");
+        assertThat(joiner.exec("wget", "-qO-", site.latest(SET + "-backup").address() + ":8080/metrics"))
+                .contains("quorate_backup_lag_seconds");
 
         Run opening = site.upgrade("--set clientTls.enabled=false");
         assertThat(opening.status()).isOne();

@@ -3,6 +3,8 @@ package io.quorate.acceptance.kubernetes;
 import static io.quorate.acceptance.kubernetes.Site.SET;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.quorate.acceptance.harness.Harness;
 import io.quorate.acceptance.harness.Patience;
 import io.quorate.acceptance.kubernetes.ControlPlane.Run;
@@ -80,6 +82,7 @@ class HelmChartTest {
     @Order(3)
     void aDrainDuringARollTakesNoSecondVoter() {
         List<RunningPod> before = site.awaitReady(3).pods();
+        harness.own(() -> kubelet.hold(pod -> false));
         kubelet.hold(pod -> pod.name.matches(SET + "-\\d"));
         Run upgrade = site.upgrade("--set image.tag=drained");
         Patience.await("the roll's first eviction").until(() -> before.stream().anyMatch(RunningPod::terminating));
@@ -152,20 +155,57 @@ class HelmChartTest {
         site.upgrade("--set voters=3").succeeds();
         assertThat(site.assertUnharmed(3)).hasSize(2).noneMatch(Departure::member);
         assertThat(site.watch.members()).containsExactly(1, 2, 3);
+        assertThat(site.pods()).isEqualTo(before);
+    }
 
-        // This pod finds the volume of the voter that it once was.
-        site.upgrade("--set observers=1").succeeds();
+    /** After the test above, the new pod finds the volume of the voter that it once was. */
+    @Test
+    @Order(6)
+    void kubeScaleSetsTheReplicasItselfOnceItMay() {
+        site.awaitReady(3);
+        assertThat(asAHook("Failed", "scale", SET, "--observers=1")).contains("forbidden", "statefulsets/scale");
+        site.kubectl("create role scaler --verb=update --resource=statefulsets/scale")
+                .succeeds();
+        site.kubectl("create rolebinding scaler --role=scaler --serviceaccount=life:" + SET + "-hooks")
+                .succeeds();
+
+        asAHook("Succeeded", "scale", SET, "--observers=1");
         assertThat(site.assertUnharmed(4)).isEmpty();
         assertThat(site.watch.members()).containsExactly(1, 2, 3, 4);
         assertThat(site.pod("observer").name).isEqualTo(SET + "-3");
 
-        site.upgrade("--set observers=0").succeeds();
+        asAHook("Succeeded", "scale", SET, "--observers=0");
         assertThat(site.assertUnharmed(3)).hasSize(1).noneMatch(Departure::member);
-        assertThat(site.pods()).isEqualTo(before);
+    }
+
+    /** Runs {@code quorate kube} in a pod like the hooks', and returns what it printed. */
+    private static String asAHook(String outcome, String... arguments) {
+        JsonNode spec = kubelet.plane
+                .get("/apis/batch/v1/namespaces/life/jobs/" + SET + "-scale")
+                .at("/spec/template/spec");
+        ArrayNode words = ((ArrayNode) spec.at("/containers/0/args")).removeAll();
+        List.of(arguments).forEach(words::add);
+        words.add("--token-file=/secrets/token")
+                .add("--ca-file=/secrets/ca.crt")
+                .add("--yes");
+        String pods = "/api/v1/namespaces/life/pods";
+        String name = kubelet.plane
+                .send("POST", pods, Map.of("metadata", Map.of("generateName", "by-hand-"), "spec", spec))
+                .requiredAt("/metadata/name")
+                .asText();
+        String phase = Patience.await("the end of " + name)
+                .until(
+                        () -> kubelet.plane
+                                .get(pods + "/" + name)
+                                .at("/status/phase")
+                                .asText(),
+                        now -> now.matches("Succeeded|Failed"));
+        assertThat(phase).isEqualTo(outcome);
+        return site.latest(name).log();
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void aLeaderThatLosesItsVolumeComesBackWithEveryWrite() {
         RunningPod leader = site.awaitReady(3).pod("leader");
         String volume = "get pvc data-" + leader.name + " -o jsonpath={.spec.volumeName}";
@@ -181,7 +221,7 @@ class HelmChartTest {
 
     /** It also shows that the watch on the quorum can fail. */
     @Test
-    @Order(7)
+    @Order(8)
     void aRollbackMendsAClusterThatABrokenTemplateHasLeftWithoutAQuorum() {
         site.awaitReady(3).upgrade(BROKEN + " --no-hooks").succeeds();
         site.kubectl("delete pod " + SET + "-0 " + SET + "-1").succeeds();
@@ -195,5 +235,18 @@ class HelmChartTest {
         site.assertNothingLost(3);
         assertThat(site.pods()).contains(survivor);
         assertThat(survivor.restarts()).isZero();
+    }
+
+    @Test
+    @Order(9)
+    void anUpgradeMendsAnInstallThatCannotStartAndFindsTheDataOfAnEarlierRelease() {
+        site.awaitReady(3).helm("uninstall zk").succeeds();
+        Patience.await("the end of the pods").until(() -> site.pods().isEmpty());
+        assertThat(site.install(BROKEN).status()).isOne();
+
+        site.upgrade("--set config.tickTime=2000,hooks.timeout=5m,hooks.wait=5m")
+                .succeeds();
+
+        site.assertNothingLost(3);
     }
 }

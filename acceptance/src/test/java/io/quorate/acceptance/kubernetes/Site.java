@@ -132,7 +132,8 @@ final class Site implements AutoCloseable {
     void showLogs() {
         for (RunningPod pod : kubelet.history(namespace)) {
             List<String> lines = pod.log().lines().toList();
-            System.err.println("--- " + namespace + "/" + pod.name + " at " + pod.address());
+            System.err.println("--- " + namespace + "/" + pod.name + " at " + pod.address() + ", restarted "
+                    + pod.restarts() + " times");
             lines.stream()
                     .skip(Math.max(0, lines.size() - Integer.getInteger("harness.logLines", 40)))
                     .forEach(System.err::println);

@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.quorate.cli.operation.Pod;
 import io.quorate.cli.output.CliException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The API server, through fabric8's client. */
 final class KubeApi implements Kubernetes, AutoCloseable {
-    private static final List<String> CLIENT_PORT_NAMES = List.of("client", "tcp-client");
+    private static final List<String> CLIENT_PORT_NAMES = List.of("client", "tcp-client", "client-tls");
     private static final int CLIENT_PORT = 2181;
 
     private final KubernetesClient client;
@@ -111,8 +112,8 @@ final class KubeApi implements Kubernetes, AutoCloseable {
                 .map(Container::getPorts)
                 .flatMap(List::stream)
                 .filter(port -> CLIENT_PORT_NAMES.contains(String.valueOf(port.getName())))
+                .min(Comparator.comparing(port -> CLIENT_PORT_NAMES.indexOf(port.getName())))
                 .map(ContainerPort::getContainerPort)
-                .findFirst()
                 .orElse(CLIENT_PORT);
     }
 

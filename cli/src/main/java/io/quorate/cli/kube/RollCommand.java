@@ -87,10 +87,9 @@ final class RollCommand extends StatefulSetCommand {
             plan.warn("the StatefulSet has no volumeClaimTemplates, so each new pod may start without its data");
         }
         Result result = engine.carryOut(state, plan, Helpers.NONE);
-        if (result instanceof Outcome && !state.todo().isEmpty()) {
-            awaitWhole(engine, pods);
-        }
-        return result;
+        return result instanceof Outcome outcome && !state.todo().isEmpty()
+                ? outcome.seenIn(engine.cluster().probeCommit(awaitWhole(engine, pods)))
+                : result;
     }
 
     private static void requireOnDelete(Workload workload) {
@@ -104,7 +103,7 @@ final class RollCommand extends StatefulSetCommand {
     }
 
     /** A drain may have taken a pod that is not back yet, and the template may have changed during the last restart. */
-    private void awaitWhole(Engine engine, Pods pods) throws InterruptedException {
+    private ClusterView awaitWhole(Engine engine, Pods pods) throws InterruptedException {
         Workload workload = pods.workload();
         if (!Objects.equals(pods.api().workload(workload.name()).revision(), workload.revision())) {
             throw CliException.failed("StatefulSet " + workload.name() + " was changed during the roll")
@@ -114,7 +113,7 @@ final class RollCommand extends StatefulSetCommand {
             ClusterView view = pods.look(engine.cluster()::observe);
             String missing = new Roll(workload, false).unfinished(view, pods.members());
             if (missing == null) {
-                return;
+                return view;
             }
             if (deadline.passed()) {
                 throw CliException.failed(

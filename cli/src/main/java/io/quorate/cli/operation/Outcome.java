@@ -30,10 +30,29 @@ public record Outcome(
         implements Result {
 
     public static Outcome of(OperationState state, ClusterView view, @Nullable String journal) {
-        NodeReport leader = view.leader();
-        return new Outcome(
+        return of(
                 state.operation().name(),
                 state.ledger().done(),
+                view,
+                journal,
+                state.ledger().unchecked());
+    }
+
+    /** The same run, with a later view of the cluster. */
+    public Outcome seenIn(ClusterView view) {
+        return of(operation, steps, view, journal, unchecked);
+    }
+
+    private static Outcome of(
+            String operation,
+            List<FinishedStep> steps,
+            ClusterView view,
+            @Nullable String journal,
+            List<String> unchecked) {
+        NodeReport leader = view.leader();
+        return new Outcome(
+                operation,
+                steps,
                 view.health(),
                 leader == null ? null : leader.id(),
                 view.failureTolerance(),
@@ -43,7 +62,7 @@ public record Outcome(
                         .map(Object::toString)
                         .collect(Collectors.joining(",")),
                 journal,
-                state.ledger().unchecked());
+                unchecked);
     }
 
     @Override
