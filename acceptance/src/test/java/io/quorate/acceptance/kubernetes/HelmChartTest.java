@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("kubernetes")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HelmChartTest {
-    private static final String BROKEN = "--set config.tickTime=soon --set hooks.timeout=10s --set hooks.wait=1s";
+    private static final String BROKEN = "--set config.tickTime=soon --set hooks.timeout=30s --set hooks.wait=1s";
 
     @RegisterExtension
     static final Harness harness = new Harness();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.acceptance.harness.Clients;
 import io.quorate.acceptance.harness.Folders;
+import io.quorate.acceptance.harness.Implementation;
 import io.quorate.acceptance.harness.Patience;
 import io.quorate.acceptance.harness.Writer;
 import io.quorate.acceptance.kubernetes.ControlPlane.Run;
@@ -55,7 +56,9 @@ final class Site implements AutoCloseable {
     }
 
     Run install(String options) {
-        return helm("install zk " + chart() + " --set javaOptions=-Xmx128m " + options);
+        // The line is split at its spaces, so JSON spells those of the value.
+        String light = String.join("\\u0020", Implementation.LIGHT_JVM);
+        return helm("install zk " + chart() + " --set-json javaOptions=\"" + light + "\" " + options);
     }
 
     Run upgrade(String options) {
