@@ -19,8 +19,9 @@ public final class Child implements AutoCloseable {
 
     /** Starts a shell that kills the target if its input, which this JVM holds, ends without a line. */
     static Process guard(ProcessHandle target) {
-        return Unchecked.get(
-                new ProcessBuilder("sh", "-c", "trap '' INT TERM; read dismissed || kill -9 " + target.pid())::start);
+        // A container's first process runs as another user, and would outlive bubblewrap.
+        String script = "trap '' INT TERM; read dismissed || kill -9 $1 $(cat /proc/$1/task/$1/children)";
+        return Unchecked.get(new ProcessBuilder("sh", "-c", script, "sh", Long.toString(target.pid()))::start);
     }
 
     static void dismiss(Process guard) {
