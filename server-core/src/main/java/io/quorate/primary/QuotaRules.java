@@ -3,6 +3,7 @@ package io.quorate.primary;
 import io.quorate.tree.DataTree;
 import io.quorate.tree.Quota;
 import io.quorate.tree.QuotaText;
+import io.quorate.tree.SealedZnode;
 import io.quorate.txn.Slice;
 import io.quorate.txn.ZnodePath;
 import org.slf4j.Logger;
@@ -46,7 +47,8 @@ final class QuotaRules {
 
     boolean allows(ZnodePath path, int addedNodes, int addedBytes) {
         Quota quota = enforced ? tree.quotaCovering(path) : null;
-        if (quota == null) {
+        // Any client may set a quota on /zookeeper, which must not stop the server from keeping its own state there.
+        if (quota == null || SealedZnode.include(path)) {
             return true;
         }
         QuotaText limits = quota.limits();

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.quorate.tree.QuotaText;
+import io.quorate.tree.SealedZnode;
 import io.quorate.wire.ErrorCode;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +49,16 @@ class QuotaTest {
         assertThat(server.attempt(createNode("/zookeeper/zookeeper_limits"))).isEqualTo(ErrorCode.BAD_ARGUMENTS);
         assertThat(server.attempt(setData("/zookeeper/quota/app/zookeeper_stats", "junk", -1)))
                 .isEqualTo(ErrorCode.BAD_ARGUMENTS);
+    }
+
+    @Test
+    void noQuotaKeepsTheServerFromStoringItsOwnState() {
+        setQuota("/zookeeper", new QuotaText(-1, -1, 1, -1));
+        assertThat(server.attempt(createNode("/zookeeper/other"))).isEqualTo(ErrorCode.QUOTA_EXCEEDED);
+
+        SealedZnode.PASSWORDS.writes(server.tree, "text").forEach(write -> server.propose(write, Primary.SERVER));
+        server.commit();
+        assertThat(SealedZnode.PASSWORDS.read(server.tree)).isEqualTo("text");
     }
 
     @Test
