@@ -76,7 +76,32 @@ enum PasswordStory {
             cast.roam();
             cast.leaveForeignersBehind();
         }
+    },
+    A_FOREIGNER_THAT_IS_NO_MEMBER_OUTLASTS_A_LEADER {
+        @Override
+        int spares() {
+            return 1;
+        }
+
+        @Override
+        void play(Cast cast) {
+            cast.restart(cast.world.node(5), true);
+            cast.awaitAllServing();
+            cast.restart(cast.world.node(1), false);
+            cast.awaitAllServing();
+            cast.world.node(5).stop(false);
+            cast.world.leader().order(replica -> replica.transferLeadership(null, result -> {}));
+            cast.world.agenda.run(1000);
+            cast.world.node(5).start();
+            cast.world.agenda.run(10_000);
+            cast.awaitAllServing();
+            cast.expect();
+        }
     };
+
+    int spares() {
+        return 0;
+    }
 
     abstract void play(Cast cast);
 
@@ -93,7 +118,7 @@ enum PasswordStory {
     }
 
     void play(long seed) {
-        Cast cast = new Cast(seed);
+        Cast cast = new Cast(seed, spares());
         try {
             cast.begin();
             play(cast);
@@ -114,11 +139,22 @@ enum PasswordStory {
         private final List<SimClient> clients = new ArrayList<>();
         private final List<Long> sessions = new ArrayList<>();
 
-        Cast(long seed) {
+        Cast(long seed, int spares) {
             world = new World(
                     seed,
                     new Shape(
-                            3, 1, 0, Set.of(), false, true, Shape.Sessions.GLOBAL, false, 64 << 10, 1 << 30, 64, 200));
+                            3,
+                            1,
+                            spares,
+                            Set.of(),
+                            false,
+                            true,
+                            Shape.Sessions.GLOBAL,
+                            false,
+                            64 << 10,
+                            1 << 30,
+                            64,
+                            200));
             world.keysPasswords = true;
             thief = new Thief(world);
         }

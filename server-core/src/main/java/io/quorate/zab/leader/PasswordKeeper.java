@@ -99,6 +99,10 @@ final class PasswordKeeper {
     void begin(Broadcast established) {
         broadcast = established;
         state = PasswordState.of(history.tree());
+        // The last leader may have had a foreign learner that is no member, whose clients may know no other node.
+        if (!history.tree().sessions().isEmpty()) {
+            strangerUntilMillis = term.now() + settings.syncMillis() + settings.tickMillis();
+        }
         moveOn(state.keepsOutForeigners());
     }
 
