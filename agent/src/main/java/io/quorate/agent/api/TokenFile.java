@@ -64,6 +64,10 @@ public record TokenFile(List<Token> tokens) {
                     + " printable ASCII characters, or start with the line " + HEADING
                     + " and have NAME ROLE SECRET on each further line");
         }
+        // Taken whole, such a line would be an admin's token whatever role it names.
+        if (secret.matches("(?i)\\S+ +(read|backup|admin) +.{" + MIN_SECRET_CHARS + ",}")) {
+            throw new IOException("a line of NAME ROLE SECRET needs the line " + HEADING + " above it");
+        }
         return new TokenFile(List.of(new Token("default", Role.ADMIN, secret)));
     }
 

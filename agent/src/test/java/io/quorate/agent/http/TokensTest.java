@@ -21,11 +21,18 @@ class TokensTest {
             "[tokens]\n# who\nwatch read " + WATCH.secret() + "\nops admin " + OPS.secret() + "\n";
 
     @Test
-    void oneLineIsAnAdminsTokenWhateverItLooksLike() throws IOException {
-        for (String secret : List.of("short", "#starts like a comment", "a read 0123456789abcdef")) {
+    void oneLineIsAnAdminsToken() throws IOException {
+        for (String secret : List.of("short", "#starts like a comment", "we read it")) {
             assertThat(TokenFile.parse("\ufeff " + secret + "\r\n\r\n").tokens())
                     .containsExactly(new Token("default", Role.ADMIN, secret));
         }
+    }
+
+    @Test
+    void aReadersLineWithoutTheHeadingMakesNoAdmin() {
+        assertThatThrownBy(() -> TokenFile.parse("watch Read  " + WATCH.secret() + "\n"))
+                .hasMessageContaining("[tokens]")
+                .hasMessageNotContaining(WATCH.secret());
     }
 
     @Test
