@@ -162,6 +162,17 @@ class SessionPasswordsTest {
     @Test
     @Tag("faults")
     void migrateKeepsTheSessionsOfClientsThatKnowOneNode() throws Exception {
+        keepsTheSessionsOfClientsThatKnowOneNode(APACHE, "migrate", "apache");
+    }
+
+    @Test
+    @Tag("faults")
+    void goingBackToTheLastReleaseKeepsThemToo() throws Exception {
+        keepsTheSessionsOfClientsThatKnowOneNode(QUORATE_RELEASED, "upgrade", "0.1.0");
+    }
+
+    private void keepsTheSessionsOfClientsThatKnowOneNode(Implementation foreign, String command, String goal)
+            throws Exception {
         Ensemble ensemble = harness.ensemble(3, QUORATE).start();
         awaitPasswords(ensemble, "keyed");
         List<ZooKeeper> holders = ensemble.nodes().stream().map(Node::client).toList();
@@ -170,11 +181,11 @@ class SessionPasswordsTest {
         }
         Supervisor installer = Supervisor.of(harness, ensemble, node -> {
             node.stop();
-            node.startAs(APACHE);
+            node.startAs(foreign);
         });
 
         ensemble.cli()
-                .run("migrate", "--to", "apache", "--exec", installer.command(), "--soak", "0s", "--no-backup", "--yes")
+                .run(command, "--to", goal, "--exec", installer.command(), "--soak", "0s", "--no-backup", "--yes")
                 .assertExit(0);
 
         holders.forEach(holder -> assertHolds(holder, "/" + holder.getSessionId()));

@@ -31,7 +31,7 @@ final class Rollout implements Helpers {
     private final RolloutOptions options;
     private final Engine engine;
     private final Operation operation;
-    private final boolean toApache;
+    private final boolean needsApachesPasswords;
 
     /** Either the implementation or the version is given. */
     Rollout(
@@ -46,7 +46,7 @@ final class Rollout implements Helpers {
         String name = implementation == null ? "upgrade" : "migration";
         this.invocation = invocation;
         this.options = options;
-        this.toApache = implementation == NodeReport.Implementation.APACHE;
+        this.needsApachesPasswords = Unkeying.isNeededFor(goal);
         this.engine = new Engine(invocation, name + " to " + goal.words());
         this.operation = options.roll.operation(name, true, Downtime.of(options.roll.acceptDowntime), Set.of(), goal);
     }
@@ -98,7 +98,7 @@ final class Rollout implements Helpers {
             case COMPARE -> new Reply.Served(Safeguards.compare(invocation), List.of());
             case ADD_PODS, REMOVE_PODS -> throw new IllegalStateException("a rollout has no " + service);
         };
-        if (toApache && service == (options.noBackup ? Task.Service.PREFLIGHT : Task.Service.BACKUP)) {
+        if (needsApachesPasswords && service == (options.noBackup ? Task.Service.PREFLIGHT : Task.Service.BACKUP)) {
             Unkeying.await(cluster, options.roll.timeout);
         }
         return served;
