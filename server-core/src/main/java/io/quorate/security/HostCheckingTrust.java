@@ -1,5 +1,6 @@
 package io.quorate.security;
 
+import io.netty.handler.ssl.ClientAuth;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
@@ -19,10 +20,8 @@ import org.jspecify.annotations.Nullable;
  * port may also be known by the member list. It may look names up, so it must run off the replica thread.
  */
 final class HostCheckingTrust extends X509ExtendedTrustManager {
-    private static final String SERVER_PURPOSE = "1.3.6.1.5.5.7.3.1";
-    private static final String ANY_PURPOSE = "2.5.29.37.0";
-
     private final X509ExtendedTrustManager chains;
+    private final boolean asksCallers;
     private final boolean checksServers;
     private final boolean checksClients;
     private final boolean reverseLookup;
@@ -43,6 +42,7 @@ final class HostCheckingTrust extends X509ExtendedTrustManager {
             throws CertificateException {
         this.chains = chains;
         this.peers = peers;
+        asksCallers = keys.clientAuth() != ClientAuth.NONE;
         checksServers = keys.flag("hostnameVerification", true);
         checksClients = checksServers && keys.flag("clientHostnameVerification", keys.peers());
         reverseLookup = keys.flag("allowReverseDnsLookup", keys.peers());
@@ -66,8 +66,7 @@ final class HostCheckingTrust extends X509ExtendedTrustManager {
     private boolean admitsAsNode(PeerCertificates members, X509Certificate certificate, String address)
             throws CertificateException {
         CertificateNames names = CertificateNames.of(certificate);
-        List<String> purposes = certificate.getExtendedKeyUsage();
-        if (purposes != null && !purposes.contains(SERVER_PURPOSE) && !purposes.contains(ANY_PURPOSE)) {
+        if (!Purpose.SERVER.isServedBy(certificate)) {
             // One authority often serves clients too, and a client may be called as a host is.
             if (!names.alternative() || names.cover(Tls.CLIENT_ONLY_HOST)) {
                 throw new CertificateException("the certificate of " + names + " is a client's, not a node's");
@@ -95,6 +94,30 @@ final class HostCheckingTrust extends X509ExtendedTrustManager {
         chains.checkServerTrusted(chain, type, engine);
         if (checksServers) {
             checkHost(chain[0], engine.getPeerHost());
+        }
+    }
+
+    /** Throws if members with this node's settings, who took {@code old} from it, would refuse {@code next}. */
+    void checkPeersWouldTake(X509Certificate old, X509Certificate next) throws CertificateException {
+        if (peers == null) {
+            return;
+        }
+        if (asksCallers) {
+            Purpose.CLIENT.checkKept(old, next);
+        }
+        for (String host : peers.ownHosts()) {
+            if (checksServers && isFor(old, host)) {
+                checkHost(next, host);
+            }
+        }
+    }
+
+    private boolean isFor(X509Certificate certificate, String host) {
+        try {
+            checkHost(certificate, host);
+            return true;
+        } catch (CertificateException e) {
+            return false;
         }
     }
 

@@ -13,10 +13,12 @@ import java.util.stream.Stream;
  * wherever it calls from, so it needs neither a reverse record nor a forward one that has caught up with a move.
  */
 public final class PeerCertificates {
+    private final long ownId;
     private volatile Quorums members;
     private final boolean checksNames;
 
-    PeerCertificates(Quorums members, boolean checksNames) {
+    PeerCertificates(long ownId, Quorums members, boolean checksNames) {
+        this.ownId = ownId;
         this.members = members;
         this.checksNames = checksNames;
     }
@@ -28,6 +30,11 @@ public final class PeerCertificates {
     /** Those of the active members, and of a change that is under way. */
     public List<String> hosts() {
         return endpoints().map(Endpoint::host).toList();
+    }
+
+    /** Those at which the members dial this node. */
+    List<String> ownHosts() {
+        return addressesOf(ownId).stream().map(Endpoint::host).toList();
     }
 
     /**
@@ -46,9 +53,7 @@ public final class PeerCertificates {
      */
     public void checkClaim(X509Certificate certificate, long id) throws CertificateException {
         CertificateNames names = CertificateNames.of(certificate);
-        List<Endpoint> claimed = lines().filter(line -> line.id() == id)
-                .flatMap(PeerCertificates::addresses)
-                .toList();
+        List<Endpoint> claimed = addressesOf(id);
         if (checksNames
                 && !claimed.isEmpty()
                 && claimed.stream().noneMatch(address -> names.cover(address.host()))
@@ -65,6 +70,12 @@ public final class PeerCertificates {
 
     private Stream<Endpoint> endpoints() {
         return lines().flatMap(PeerCertificates::addresses);
+    }
+
+    private List<Endpoint> addressesOf(long id) {
+        return lines().filter(line -> line.id() == id)
+                .flatMap(PeerCertificates::addresses)
+                .toList();
     }
 
     private static Stream<Endpoint> addresses(Member line) {

@@ -63,6 +63,7 @@ public final class Security implements AutoCloseable {
         boolean peersUseTls = ensemble && (dialsWithTls || peerPortsUnified);
         clientTls = clientsUseTls ? loader.load(() -> new Tls(TlsKeys.client(settings))) : null;
         peers = new PeerCertificates(
+                config.id(),
                 config.members(),
                 peersUseTls
                         && settings.flag("ssl.quorum.hostnameVerification", true)

@@ -138,7 +138,7 @@ public final class Tls implements Keyring, AutoCloseable {
         KeyManagerFactory own = ownKey(chains, inUse != null);
         List<X509Certificate> certificates =
                 chains.stream().map(chain -> chain.get(0)).toList();
-        X509ExtendedTrustManager trust = keys.trustStore().file() == null ? null : trust(certificates, inUse != null);
+        HostCheckingTrust trust = keys.trustStore().file() == null ? null : trust(certificates, inUse != null);
         Credentials credentials =
                 new Credentials(chains.get(0), trust == null ? List.of() : List.of(trust.getAcceptedIssuers()));
         if (inUse == null) {
@@ -146,6 +146,9 @@ public final class Tls implements Keyring, AutoCloseable {
         } else {
             try {
                 credentials.checkSucceeds(inUse.credentials());
+                if (trust != null) {
+                    trust.checkPeersWouldTake(inUse.credentials().own(), credentials.own());
+                }
             } catch (CertificateException e) {
                 throw keys.keyStore().error(keys.keyStore().file() + ": " + e.getMessage());
             }
@@ -208,7 +211,7 @@ public final class Tls implements Keyring, AutoCloseable {
         }
     }
 
-    private X509ExtendedTrustManager trust(List<X509Certificate> own, boolean reloading) {
+    private HostCheckingTrust trust(List<X509Certificate> own, boolean reloading) {
         Store source = keys.trustStore();
         KeyStore store = source.load(false, reloading);
         try {

@@ -96,6 +96,22 @@ class PeerCertificatesTest {
                 .isTrue();
     }
 
+    @Test
+    void aMemberKeepsItsCertificateRatherThanTakeOneThatItsPeersWouldRefuse() throws Exception {
+        Node member = pki.secureQuorum(HARNESS.ensemble(3, QUORATE).build().node(3));
+        member.start().awaitLog("The agent listens");
+        pki.pem("node3", pki.issueForHost("node2", "zk2.far.test"));
+        member.awaitLog("the certificate is for [zk2.far.test], not for " + member.host());
+        pki.pem(
+                "node3",
+                pki.sign(Pki.draft("node3").addSanIpAddress(member.host()).addExtendedKeyUsageServerAuth()));
+        member.awaitLog("lacks the extended key usage clientAuth");
+        assertThat(member.log()).doesNotContain("Reloaded");
+
+        pki.pem("node3");
+        member.awaitLog("Reloaded the stores of ssl.quorum.");
+    }
+
     /** In DER, since the builder takes no wildcard. */
     private static CertificateBuilder named(CertificateBuilder draft, String name) {
         String names = "0" + (char) (name.length() + 2) + (char) 0x82 + (char) name.length() + name;

@@ -123,6 +123,8 @@ class OneNodeCertTest {
                 "does not belong");
         assertKept(good, authority.issue(1, List.of(HOST), Duration.ofHours(-1)), trust, 3, "not valid now");
         assertKept(good, stranger.issue(1, HOST), trust, 3, "no longer trust");
+        assertKept(good, authority.issueClient("app", Authority.VALIDITY), trust, 3, "serverAuth");
+        assertKept(good, stranger.issue(1, HOST) + trust, trust, 3, "no longer trust");
         assertKept(good, good, trust + stranger.certificatePem().substring(0, 100), 2, "in the middle of a block");
 
         mount(other, trust);
