@@ -12,6 +12,7 @@ import java.util.Set;
  * hold any part of the transactions that are replayed over it, and a leader's mistake would stop every node at once.
  */
 final class Applier {
+    private final TreeSettings settings;
     private final Znodes znodes;
     private final Hierarchy hierarchy;
     private final Quotas quotas;
@@ -19,7 +20,8 @@ final class Applier {
     private final StoredStat newStat = new StoredStat();
     private long misfits;
 
-    Applier(Znodes znodes, Quotas quotas, SessionTable sessions) {
+    Applier(TreeSettings settings, Znodes znodes, Quotas quotas, SessionTable sessions) {
+        this.settings = settings;
         this.znodes = znodes;
         this.hierarchy = znodes.hierarchy();
         this.quotas = quotas;
@@ -38,7 +40,7 @@ final class Applier {
             create(txn, create, listener);
         } else if (op instanceof TxnOp.Delete delete) {
             if (!delete(txn.zxid(), delete.path(), listener)) {
-                misfit(ErrorCode.NO_NODE, listener);
+                misfit(delete.path(), ErrorCode.NO_NODE, listener);
             }
         } else if (op instanceof TxnOp.Multi multi) {
             multi(txn, multi, listener);
@@ -75,13 +77,16 @@ final class Applier {
         ZnodePath parentPath = path.parent();
         Branch parent = path.nameOffset() == path.end() ? null : hierarchy.open(parentPath);
         if (parent == null) {
-            misfit(ErrorCode.NO_NODE, listener);
+            misfit(path, ErrorCode.NO_NODE, listener);
             return;
         }
         int stored = Packed.cversion(parent.node);
         int cversion = create.parentCversion() == -1 ? stored + 1 : create.parentCversion();
         if (cversion > stored) {
             znodes.setChildStat(parentPath, parent, cversion, txn.zxid());
+        }
+        if (!settings.holds(path)) {
+            return;
         }
         int aclId = znodes.acls().acquire(create.encodedAcl());
         long owner = create.kind().owner(txn.session(), create.ttlMillis());
@@ -97,11 +102,11 @@ final class Applier {
         if (present != null) {
             znodes.setAcl(path, present, aclId, Packed.aversion(Branch.packed(present)));
         }
-        misfit(ErrorCode.NODE_EXISTS, listener);
+        misfit(path, ErrorCode.NODE_EXISTS, listener);
     }
 
-    private void misfit(ErrorCode why, TreeListener listener) {
-        misfits++;
+    private void misfit(ZnodePath path, ErrorCode why, TreeListener listener) {
+        misfits += settings.holds(path) ? 1 : 0;
         listener.failed(why.code());
     }
 
@@ -129,7 +134,7 @@ final class Applier {
         ZnodePath path = setData.path();
         Object found = hierarchy.find(path);
         if (found == null) {
-            misfit(ErrorCode.NO_NODE, listener);
+            misfit(path, ErrorCode.NO_NODE, listener);
             return;
         }
         int growth = setData.data().length() - Packed.dataLength(Branch.packed(found));
@@ -141,7 +146,7 @@ final class Applier {
     private void setAcl(TxnOp.SetAcl setAcl, TreeListener listener) {
         Object found = hierarchy.find(setAcl.path());
         if (found == null) {
-            misfit(ErrorCode.NO_NODE, listener);
+            misfit(setAcl.path(), ErrorCode.NO_NODE, listener);
             return;
         }
         int aclId = znodes.acls().acquire(setAcl.encodedAcl());

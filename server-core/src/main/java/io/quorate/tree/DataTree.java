@@ -57,7 +57,7 @@ public final class DataTree {
         this.znodes = znodes;
         this.sessions = new SessionTable(sessions);
         this.quotas = new Quotas(znodes);
-        this.applier = new Applier(znodes, quotas, this.sessions);
+        this.applier = new Applier(settings, znodes, quotas, this.sessions);
         this.lastZxid = zxid;
         this.fuzzyUntilZxid = fuzzyUntilZxid;
     }

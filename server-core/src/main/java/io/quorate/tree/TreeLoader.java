@@ -199,6 +199,9 @@ public final class TreeLoader {
             expecting = Expecting.NOTHING;
             return;
         }
+        if (!settings.holds(path)) {
+            return;
+        }
         Slice data = Slice.read(in);
         int aclId = acquireAcl(in.readLong());
         readStat(in);

@@ -35,5 +35,8 @@ public final class OpCode {
     public static final int ADD_WATCH = 106;
     public static final int WHO_AM_I = 107;
 
+    /** No operation. After the path of a getACL, where Apache ignores it, it asks for the znode's kind too. */
+    public static final int ASK_KIND = 0x514b4e44;
+
     private OpCode() {}
 }

@@ -23,6 +23,7 @@ import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeListener;
 import io.quorate.tree.TreeSettings;
 import io.quorate.txn.Txn;
+import io.quorate.txn.ZnodePath;
 import io.quorate.wire.BigEndian;
 import io.quorate.wire.WireWriter;
 import io.quorate.wire.Zxid;
@@ -122,6 +123,8 @@ class MissingLogTest {
             assertThat(replayed.found().lastZxid()).isEqualTo(Zxid.of(1, 3));
             assertThat(replayed.tree().find("/b").version()).isZero();
             assertThat(replayed.tree().find("/a").version()).isZero();
+            assertThat(files().replay(stop, ZnodePath.of("/elsewhere")).found().damage())
+                    .isNotNull();
         }
         Replayed before = files().replay(StopPoint.zxid(Zxid.of(1, 3)));
         assertThat(before.found().problems()).isEmpty();

@@ -237,7 +237,7 @@ class UndeleteTest {
     }
 
     @Test
-    void copiesKeepCountersEitherWayAndKindsWithTheToken() throws Exception {
+    void copiesKeepCountersAndKindsEitherWay() throws Exception {
         build("/source");
         Map<String, String> source = Trees.contents(root, "/source");
         cli.ok("sync", "/");
@@ -245,13 +245,34 @@ class UndeleteTest {
 
         assertThat(cli.run(token, "cp", "-r", "-y", "/source", "/copies/agent").err())
                 .contains("through the leader's agent");
-        cli.ok("cp", "-r", "-y", "/source", "/copies/session");
+        cli.ok("-s", leader.address(), "cp", "-r", "-y", "/source", "/copies/session");
         cli.feed(export, token, "import", "-y", "-", "--to", "/copies/imported").assertExit(0);
         cli.feed(export, "import", "-y", "-", "--to", "/copies/plain").assertExit(0);
         for (String copy : List.of("agent", "session", "imported", "plain")) {
             assertThat(Trees.contents(root, "/copies/" + copy)).as(copy).isEqualTo(source);
         }
-        List.of("agent", "imported", "plain").forEach(copy -> assertKinds("/copies/" + copy));
+        List.of("agent", "session", "imported", "plain").forEach(copy -> assertKinds("/copies/" + copy));
+    }
+
+    @Test
+    void kindsComeFromAQuorateNodeOrElseAnAgentOrElseAreSaidToBeUnknown() throws Exception {
+        build("/kinds");
+        ensemble.awaitSameZxid();
+        String ttl = "\"kind\":\"ttl\",\"ttlMillis\":3600000";
+
+        for (Cli.Result told : List.of(
+                cli.run("-s", leader.address() + "/kinds", "export", "/"),
+                cli.run("-s", apache.address() + "/kinds", token, "export", "/"))) {
+            assertThat(told.assertExit(0).out()).contains(ttl).containsOnlyOnce("\"kind\":\"container\"");
+            assertThat(told.err()).doesNotContain("persistent");
+        }
+        assertThat(cli.run("-s", apache.address(), "export", "/kinds/box")
+                        .assertExit(0)
+                        .err())
+                .contains("2 znodes taken for persistent");
+        Cli.Result copied = cli.run("-s", apache.address(), "cp", "-r", "-y", "/kinds/box", "/kinds/copy");
+        assertThat(List.of(copied.err(), copied.out()))
+                .allMatch(text -> text.contains("; 2 znodes taken for persistent"));
     }
 
     @Test

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class AgentUpstreams implements Upstream.Finder {
     private static final Duration LEAST_SILENCE = Duration.ofSeconds(2);
     private static final Duration MOST_SILENCE = Duration.ofSeconds(60);
+    private static final Duration FEEDLESS_MAX_AGE = Duration.ofSeconds(10);
     private static final Duration MEMBERS_MAX_AGE = Duration.ofSeconds(5);
 
     /** A command that never ends draws no bar. */
@@ -50,6 +51,10 @@ final class AgentUpstreams implements Upstream.Finder {
     private final @Nullable Long onlyNode;
 
     private final Map<Long, Long> journalPositions = new HashMap<>();
+
+    /** The nodes that have no feed, each until it is worth asking again, as it may have been upgraded. */
+    private final Map<Long, Deadline> feedless = new HashMap<>();
+
     private List<NodeReport> journals = List.of();
     private Deadline journalsExpire = Deadline.after(Duration.ZERO);
 
@@ -78,13 +83,18 @@ final class AgentUpstreams implements Upstream.Finder {
                             ? "no node of " + invocation.target().displayName() + " is serving"
                             : "node " + onlyNode + " is not serving");
         }
+        feedless.values().removeIf(Deadline::passed);
         List<Upstream> nodes = new ArrayList<>();
         for (NodeReport node : serving) {
             AgentClient agent = forFeeds.agent(node);
-            if (agent != null) {
+            if (agent != null && !feedless.containsKey(node.id())) {
                 agent.requireToken();
                 nodes.add(new Agent(node.id(), agent, standing(node)));
             }
+        }
+        if (nodes.isEmpty() && !feedless.isEmpty()) {
+            throw CliException.usage("no serving node can feed a backup, which Quorate 0.1.0 cannot")
+                    .advise("Upgrade one, or on a node's own machine: quorate backup --follow DEST --from ZOO_CFG");
         }
         if (nodes.isEmpty()) {
             throw CliException.usage("no serving node has an agent to follow")
@@ -144,7 +154,11 @@ final class AgentUpstreams implements Upstream.Finder {
         @Override
         public Feed feed(Cursor cursor) throws IOException {
             long asked = Clock.SYSTEM.tick();
-            InputStream stream = agent.stream(FeedApi.path(cursor, standing.cluster()), silence);
+            InputStream stream = agent.streamIfKnown(FeedApi.path(cursor, standing.cluster()), silence);
+            if (stream == null) {
+                feedless.put(id, Deadline.after(FEEDLESS_MAX_AGE));
+                throw new IOException(standing.name() + " runs a release that cannot feed a backup");
+            }
             return new AgentFeed(standing.name(), stream, Clock.SYSTEM, asked, () -> {
                 silence = silence.compareTo(MOST_SILENCE) < 0 ? silence.multipliedBy(2) : silence;
             });

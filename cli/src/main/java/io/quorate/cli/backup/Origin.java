@@ -12,6 +12,7 @@ import io.quorate.storage.history.StopPoint;
 import io.quorate.storage.history.StoredHistory;
 import io.quorate.storage.log.LogAppender;
 import io.quorate.txn.Txn;
+import io.quorate.txn.ZnodePath;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -46,6 +47,11 @@ interface Origin {
 
     /** Copies the node's log into the folder that holds a copy of one of its snapshots, and replays the two. */
     default Replayed copyLogAndReplay(DataFile snapshot, long upTo) throws IOException {
+        return copyLogAndReplay(snapshot, upTo, ZnodePath.ROOT);
+    }
+
+    /** The same, where only one subtree is wanted. */
+    default Replayed copyLogAndReplay(DataFile snapshot, long upTo, ZnodePath top) throws IOException {
         Disk disk = new LocalDisk();
         Path folder = Objects.requireNonNull(snapshot.path().getParent());
         try (LogAppender log =
@@ -57,7 +63,7 @@ interface Origin {
         }
         String stuck =
                 "the log of " + name() + " does not lead from " + Zxid.hex(snapshot.zxid()) + " to " + Zxid.hex(upTo);
-        Replayed replayed = new StoredHistory(disk, Layout.loose(folder), settings()).replay(StopPoint.END);
+        Replayed replayed = new StoredHistory(disk, Layout.loose(folder), settings()).replay(StopPoint.END, top);
         FileProblem damage = replayed.found().damage();
         if (damage != null && damage.kind() == FileProblem.Kind.BAD_SNAPSHOT) {
             throw new BrokenHistoryException(damage.detail());

@@ -7,6 +7,7 @@ import io.quorate.storage.history.Replayed;
 import io.quorate.storage.snapshot.SnapshotInfo;
 import io.quorate.tree.DataTree;
 import io.quorate.txn.Txn;
+import io.quorate.txn.ZnodePath;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,11 +32,11 @@ public final class RunningNode {
         origin.readLog(after, upTo, sink::accept);
     }
 
-    /** The exact tree at a zxid, from a snapshot that is no later. It fills the empty folder. */
-    public DataTree treeAt(long zxid, DataFile snapshot, Path folder) throws IOException {
+    /** One subtree exactly as at a zxid, from a snapshot that is no later. It fills the empty folder. */
+    public DataTree treeAt(long zxid, ZnodePath top, DataFile snapshot, Path folder) throws IOException {
         DataFile base = new DataFile(folder.resolve(snapshot.name()), snapshot.zxid());
         origin.copySnapshot(snapshot, base.path());
-        Replayed replayed = origin.copyLogAndReplay(base, zxid);
+        Replayed replayed = origin.copyLogAndReplay(base, zxid, top);
         SnapshotInfo loaded = replayed.found().base();
         if (loaded != null && loaded.fuzzyUntil() > zxid) {
             throw new BrokenHistoryException(snapshot.name() + " holds changes from after " + Zxid.hex(zxid));

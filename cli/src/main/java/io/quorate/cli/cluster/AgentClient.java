@@ -133,6 +133,15 @@ public final class AgentClient {
         }
     }
 
+    /** Null if the agent has no such route. */
+    public @Nullable InputStream streamIfKnown(String path, Duration silence) throws IOException {
+        try {
+            return stream(path, silence);
+        } catch (NotFoundException e) {
+            return null;
+        }
+    }
+
     private byte[] exchange(String path, byte @Nullable [] json, Duration timeout)
             throws IOException, InterruptedException {
         try {

@@ -52,11 +52,11 @@ public final class ClientSession implements AutoCloseable {
             ZKClientConfig config = config(target, use == Use.BULK);
             client = use == Use.RECONFIGURATION
                     ? new ZooKeeperAdmin(servers.toString(), SESSION_TIMEOUT_MILLIS, link, config)
-                    : new ZooKeeper(
+                    : new KindAskingClient(
                             servers.toString(),
+                            target.chroot(),
                             SESSION_TIMEOUT_MILLIS,
                             link,
-                            false,
                             new ResponsiveServers(Tls.forClientPorts(target), target.servers()),
                             config);
         } catch (IllegalArgumentException e) {

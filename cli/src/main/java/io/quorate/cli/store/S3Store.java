@@ -1,7 +1,6 @@
 package io.quorate.cli.store;
 
 import io.quorate.cli.output.CliException;
-import io.quorate.cli.output.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +30,11 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** A store under a prefix of a bucket. It asks only for what every S3-compatible server has: put, get, list and delete. */
+/** A store under a prefix of a bucket. It asks only for what every S3-compatible server has. */
 final class S3Store implements ObjectStore {
     static final String SCHEME = "s3://";
 
@@ -42,7 +43,8 @@ final class S3Store implements ObjectStore {
     /** An upload that is slower than this is taken to have stalled. */
     private static final long MIN_BYTES_PER_SECOND = 256 << 10;
 
-    private static final long MAX_OBJECT_BYTES = 5L << 30;
+    private static final int LEAST_PART_BYTES = 8 << 20;
+    private static final int MAX_PARTS = 10_000;
 
     private static final int MAX_MESSAGE_CHARS = 200;
 
@@ -135,30 +137,75 @@ final class S3Store implements ObjectStore {
 
     @Override
     public void put(String key, byte[] content) throws IOException {
-        put(key, RequestBody.fromBytes(content), content.length, DigestUtils.md5(content));
-    }
-
-    @Override
-    public void put(String key, Path content) throws IOException {
-        long bytes = Files.size(content);
-        if (bytes > MAX_OBJECT_BYTES) {
-            throw new IOException(key + " has " + Text.bytes(bytes) + ", and S3 takes at most 5 GiB in one request");
-        }
-        try (InputStream in = Files.newInputStream(content)) {
-            put(key, RequestBody.fromFile(content), bytes, DigestUtils.md5(in));
-        }
-    }
-
-    private void put(String key, RequestBody body, long bytes, byte[] md5) throws IOException {
-        Duration patience = ATTEMPT.plusSeconds(bytes / MIN_BYTES_PER_SECOND);
         call(
                 key,
                 () -> client.putObject(
                         put -> put.bucket(bucket)
                                 .key(prefix + key)
-                                .contentMD5(Base64.getEncoder().encodeToString(md5))
-                                .overrideConfiguration(one -> one.apiCallAttemptTimeout(patience)),
-                        body));
+                                .contentMD5(md5(content))
+                                .overrideConfiguration(one -> one.apiCallAttemptTimeout(patience(content.length))),
+                        RequestBody.fromBytes(content)));
+    }
+
+    /** One request takes at most 5 GiB, and a failure in it would lose all of that, so a large file goes in parts. */
+    @Override
+    public void put(String key, Path content) throws IOException {
+        long bytes = Files.size(content);
+        if (bytes <= LEAST_PART_BYTES) {
+            put(key, Files.readAllBytes(content));
+            return;
+        }
+        String upload = call(
+                        key,
+                        () -> client.createMultipartUpload(
+                                begin -> begin.bucket(bucket).key(prefix + key)))
+                .uploadId();
+        try (InputStream in = Files.newInputStream(content)) {
+            List<CompletedPart> parts = new ArrayList<>();
+            int partBytes = Math.toIntExact(Math.max(LEAST_PART_BYTES, bytes / MAX_PARTS + 1));
+            for (long sent = 0; sent < bytes; sent += partBytes) {
+                parts.add(putPart(key, upload, parts.size() + 1, in.readNBytes(partBytes)));
+            }
+            call(
+                    key,
+                    () -> client.completeMultipartUpload(end -> end.bucket(bucket)
+                            .key(prefix + key)
+                            .uploadId(upload)
+                            .multipartUpload(all -> all.parts(parts))
+                            .overrideConfiguration(one -> one.apiCallAttemptTimeout(patience(bytes)))));
+        } catch (IOException e) {
+            try {
+                client.abortMultipartUpload(
+                        abort -> abort.bucket(bucket).key(prefix + key).uploadId(upload));
+            } catch (SdkException stillDown) {
+                e.addSuppressed(stillDown);
+            }
+            throw e;
+        }
+    }
+
+    private CompletedPart putPart(String key, String upload, int number, byte[] content) throws IOException {
+        String tag = call(
+                        key,
+                        () -> client.uploadPart(
+                                put -> put.bucket(bucket)
+                                        .key(prefix + key)
+                                        .uploadId(upload)
+                                        .partNumber(number)
+                                        .contentMD5(md5(content))
+                                        .overrideConfiguration(
+                                                one -> one.apiCallAttemptTimeout(patience(content.length))),
+                                RequestBody.fromBytes(content)))
+                .eTag();
+        return CompletedPart.builder().partNumber(number).eTag(tag).build();
+    }
+
+    private static String md5(byte[] content) {
+        return Base64.getEncoder().encodeToString(DigestUtils.md5(content));
+    }
+
+    private static Duration patience(long bytes) {
+        return ATTEMPT.plusSeconds(bytes / MIN_BYTES_PER_SECOND);
     }
 
     @Override

@@ -116,6 +116,18 @@ public final class StoreReader {
         read(segment, segment.after(), sink::accept);
     }
 
+    /** Passes on the transactions above {@code after}. False, with a warning, if the object is damaged. */
+    public boolean readIfSound(Segment segment, long after, Consumer<Txn> sink, Consumer<String> warnings)
+            throws IOException {
+        try {
+            read(segment, after, sink::accept);
+            return true;
+        } catch (DamagedException e) {
+            warnings.accept(e.getMessage());
+            return false;
+        }
+    }
+
     private interface Sink {
         void accept(Txn txn) throws IOException;
     }

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A node's files, an archive or a store. */
+/** A node's files, or an archive. */
 final class FileHistory implements History {
     private final String location;
     private final Reading reading;
@@ -51,7 +51,7 @@ final class FileHistory implements History {
     }
 
     @Override
-    public Findings search(ZnodePath top) throws IOException {
+    public Findings search(ZnodePath top, long floorZxid) throws IOException {
         List<DataFile> logs = source.logs();
         DeletionSearch search = new DeletionSearch(top, Layout.startsAtTheBeginning(logs));
         try (LogChain chain = reading.chain(logs)) {
@@ -73,11 +73,11 @@ final class FileHistory implements History {
     }
 
     @Override
-    public DataTree treeAt(StopPoint point) throws IOException {
+    public DataTree treeAt(StopPoint point, ZnodePath top) throws IOException {
         if (!point.equals(StopPoint.END)) {
-            return reading.tree(source, point);
+            return reading.tree(source, point, top);
         }
-        DataTree tree = reading.tree(source, null);
+        DataTree tree = reading.tree(source, null, top);
         if (reading.outcome() != ExitCode.OK) {
             throw CliException.refused(location + " is damaged, so its last state is not known. Nothing was changed.")
                     .advise("To bring back the last that can be read: --at " + Zxid.hex(tree.lastZxid()));

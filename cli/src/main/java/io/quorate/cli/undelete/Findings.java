@@ -30,10 +30,17 @@ record Findings(
         return complete || (deletion != null && deletion.beginningSeen());
     }
 
-    /** Whether older logs could not change it. They may hold a grave deletion, in whose ruins a small one was made. */
+    /** Whether the logs show all that came after this zxid. */
+    boolean reaches(long zxid) {
+        return firstZxid != 0 && firstZxid <= zxid + 1;
+    }
+
+    /** Whether older logs could not change it. They may hold a grave deletion, in whose ruins a small one was made,
+     * or one that was cut short, and that this one finished. */
     boolean conclusive() {
         return deletion != null
                 && deletion.beginningSeen()
+                && deletion.firstMillis() - firstMillis > DeletionSearch.PAUSE_MILLIS
                 && (deletion.whole() || deletion.lastMillis() - firstMillis > GRAVE_MILLIS);
     }
 

@@ -9,13 +9,16 @@ import java.util.Set;
 
 /** Where the past is read from. */
 interface History extends AutoCloseable {
+    long NO_FLOOR = -1;
+
     /** As it fits into a sentence. */
     String name();
 
-    Findings search(ZnodePath top) throws IOException, InterruptedException;
+    /** It need not look at what is up to {@code floorZxid}. */
+    Findings search(ZnodePath top, long floorZxid) throws IOException, InterruptedException;
 
-    /** Fails unless the tree is exactly that of the point. */
-    DataTree treeAt(StopPoint point) throws IOException, InterruptedException;
+    /** Fails unless the subtree and its ancestors are exactly those of the point. The tree may lack all else. */
+    DataTree treeAt(StopPoint point, ZnodePath top) throws IOException, InterruptedException;
 
     /** Who these sessions were, as far as that was recorded. */
     SessionClients clients(Set<Long> sessions) throws IOException;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The logs and snapshots of the running nodes, through their agents. Where one node's do not reach, the next is asked. */
 final class LiveHistory implements History {
-    private static final int SNAPSHOTS_BACK_AT_FIRST = 3;
+
     private static final String FROM_FILES = "Give a backup, or a node's data directory, with --from.";
 
     /** {@code zxid} is what it had applied, and so is committed. */
@@ -88,13 +88,13 @@ final class LiveHistory implements History {
     }
 
     @Override
-    public Findings search(ZnodePath top) throws InterruptedException {
+    public Findings search(ZnodePath top, long floorZxid) throws InterruptedException {
         Findings best = null;
         Exception failure = null;
         for (Member member : members) {
             try {
-                Findings findings = search(member, top);
-                if (findings.hasWholeStory()) {
+                Findings findings = search(member, top, floorZxid);
+                if (findings.hasWholeStory() || findings.reaches(floorZxid)) {
                     return findings;
                 }
                 best = best == null || findings.firstZxid() < best.firstZxid() ? findings : best;
@@ -108,28 +108,13 @@ final class LiveHistory implements History {
         return best;
     }
 
-    /** Reads ever further back, since a node may keep far more log than the search needs. */
-    private Findings search(Member member, ZnodePath top) throws IOException, InterruptedException {
-        List<Long> starts = starts(member);
-        int broken = -1;
-        for (int from = Math.max(0, starts.size() - SNAPSHOTS_BACK_AT_FIRST); ; ) {
-            DeletionSearch search = new DeletionSearch(top, starts.get(from) == 0);
-            if (readToTheEnd(
-                    member,
-                    starts.get(from),
-                    txn -> search.accept(txn, txn.decode().op()))) {
-                Findings found = search.finish();
-                if (found.conclusive() || from == broken + 1) {
-                    return found;
-                }
-                from = Math.max(broken + 1, from - (starts.size() - from));
-            } else if (from + 1 < starts.size()) {
-                // The node was sent a snapshot in place of some transactions.
-                broken = from++;
-            } else {
-                throw new IOException("the log of node " + member.id + " does not reach " + Zxid.hex(member.zxid));
-            }
+    private Findings search(Member member, ZnodePath top, long floorZxid) throws IOException, InterruptedException {
+        Findings found =
+                BackwardSearch.run(top, starts(member), floorZxid, (after, sink) -> readToTheEnd(member, after, sink));
+        if (found == null) {
+            throw new IOException("the log of node " + member.id + " does not reach " + Zxid.hex(member.zxid));
         }
+        return found;
     }
 
     /** The zxids after which an unbroken log may begin, oldest first. */
@@ -153,11 +138,11 @@ final class LiveHistory implements History {
     }
 
     @Override
-    public DataTree treeAt(StopPoint point) throws InterruptedException {
+    public DataTree treeAt(StopPoint point, ZnodePath top) throws InterruptedException {
         Exception failure = null;
         for (Member member : members) {
             try {
-                return treeAt(member, point.isTime() ? zxidAt(member, point.value()) : point.value());
+                return treeAt(member, point.isTime() ? zxidAt(member, point.value()) : point.value(), top);
             } catch (IOException | CliException e) {
                 failure = failure == null ? e : failure;
             }
@@ -175,7 +160,7 @@ final class LiveHistory implements History {
         throw new IOException("the log of node " + member.id + " does not reach " + Zxid.hex(member.zxid));
     }
 
-    private DataTree treeAt(Member member, long zxid) throws IOException, InterruptedException {
+    private DataTree treeAt(Member member, long zxid, ZnodePath top) throws IOException, InterruptedException {
         if (zxid > member.zxid) {
             throw new IOException(
                     "the history has not reached " + Zxid.hex(zxid) + "; it ends at " + Zxid.hex(member.zxid));
@@ -189,7 +174,7 @@ final class LiveHistory implements History {
         // The second is for a snapshot that is damaged, or that Apache finished only after the point.
         for (int index = older.size() - 1; index >= Math.max(0, older.size() - 2); index--) {
             try (Scratch folder = Scratch.create()) {
-                return member.files.treeAt(zxid, older.get(index), folder.path());
+                return member.files.treeAt(zxid, top, older.get(index), folder.path());
             } catch (IOException e) {
                 failure = e;
             }

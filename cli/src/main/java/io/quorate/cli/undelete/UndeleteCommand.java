@@ -8,6 +8,8 @@ import io.quorate.cli.inspect.source.SourceOptions;
 import io.quorate.cli.inspect.source.Sources;
 import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
+import io.quorate.cli.output.Text;
+import io.quorate.cli.store.StoreOptions;
 import io.quorate.cli.znode.SystemTree;
 import io.quorate.cli.znode.Typed;
 import io.quorate.cli.znode.ZnodePaths;
@@ -88,10 +90,11 @@ final class UndeleteCommand implements Command.Changing {
         Subtree subtree;
         TreeWriter writer;
         Report plan;
-        try (History history =
-                from == null ? LiveHistory.of(invocation) : FileHistory.open(invocation, sources, from, logDir)) {
-            Findings findings = history.search(PastSubtree.stored(chroot, path));
-            PastSubtree past = point == null ? choose(invocation, history, findings) : load(history, point);
+        try (History history = open(invocation)) {
+            PastSubtree given = point == null ? null : load(history, point);
+            Findings findings =
+                    history.search(PastSubtree.stored(chroot, path), given == null ? History.NO_FLOOR : given.zxid());
+            PastSubtree past = given == null ? choose(invocation, history, findings) : given;
             requireTop(past, history);
             Census census = Census.of(past, invocation.client());
             subtree = past.below(census.parents);
@@ -109,8 +112,23 @@ final class UndeleteCommand implements Command.Changing {
                 "To finish, run it again. The point was --at " + plan.zxid()));
     }
 
+    private History open(Invocation invocation) throws IOException, InterruptedException {
+        if (from == null) {
+            return LiveHistory.of(invocation);
+        }
+        return StoreOptions.isStore(from)
+                ? new StoreHistory(invocation, sources, from)
+                : FileHistory.open(invocation, sources, from, logDir);
+    }
+
     private PastSubtree load(History history, StopPoint point) throws IOException, InterruptedException {
-        return new PastSubtree(history.treeAt(point), chroot, path);
+        try {
+            return new PastSubtree(history.treeAt(point, PastSubtree.stored(chroot, path)), chroot, path);
+        } catch (OutOfMemoryError e) {
+            throw CliException.failed("the past of " + path + " does not fit in this command's heap of "
+                            + Text.bytes(Runtime.getRuntime().maxMemory()) + ". Nothing was changed.")
+                    .advise("Allow more, as in QUORATE_JAVA_OPTS=-Xmx4g, or bring it back a part at a time with --at.");
+        }
     }
 
     private PastSubtree choose(Invocation invocation, History history, Findings findings)

@@ -3,9 +3,12 @@ package io.quorate.cli.store;
 import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
 import static com.github.tomakehurst.wiremock.client.WireMock.any;
 import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
+import static com.github.tomakehurst.wiremock.client.WireMock.deleteRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.ok;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static com.github.tomakehurst.wiremock.client.WireMock.postRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.putRequestedFor;
 import static com.github.tomakehurst.wiremock.client.WireMock.urlEqualTo;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,12 +19,15 @@ import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
 import com.github.tomakehurst.wiremock.http.Fault;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Faults that a real S3 server does not produce on request. */
 class S3FaultsTest {
@@ -112,5 +118,22 @@ class S3FaultsTest {
                 any(anyUrl()).inScenario("hung").whenScenarioStateIs("free").willReturn(ok()));
         store.put("a", new byte[1]);
         server.verify(2, putRequestedFor(anyUrl()));
+    }
+
+    @Test
+    void anUploadInPartsThatFailsIsAbortedAndNeverCompleted(@TempDir Path folder) throws IOException {
+        answer(403, "AccessDenied");
+        server.stubFor(post(anyUrl())
+                .willReturn(
+                        ok("<InitiateMultipartUploadResult><UploadId>7</UploadId></InitiateMultipartUploadResult>")));
+        server.stubFor(
+                any(anyUrl()).withQueryParam("partNumber", equalTo("1")).willReturn(ok().withHeader("ETag", "one")));
+        Path base = Files.write(folder.resolve("base"), new byte[(8 << 20) + 1]);
+
+        assertThatThrownBy(() -> store.put("a", base)).hasMessageContaining("403");
+
+        server.verify(2, putRequestedFor(anyUrl()));
+        server.verify(1, postRequestedFor(anyUrl()));
+        server.verify(1, deleteRequestedFor(urlEqualTo("/bucket/zk/a?uploadId=7")));
     }
 }

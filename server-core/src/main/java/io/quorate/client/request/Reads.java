@@ -202,6 +202,9 @@ public final class Reads {
             return ErrorCode.NO_AUTH;
         }
         node.writeStat(out);
+        if (in.remaining() == Integer.BYTES && in.readInt() == OpCode.ASK_KIND) {
+            out.writeLong(node.kind().owner(0, node.ttlMillis()));
+        }
         return ErrorCode.OK;
     }
 

@@ -6,6 +6,7 @@ import io.quorate.storage.disk.Layout;
 import io.quorate.storage.snapshot.SnapshotInfo;
 import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeSettings;
+import io.quorate.txn.ZnodePath;
 import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,9 +66,28 @@ public final class StoredHistory {
      * @throws OutOfReachException if sound files do not cover the point
      */
     public Replayed replay(StopPoint stop) throws IOException {
+        return replay(stop, settings.tree());
+    }
+
+    /**
+     * The same, in memory that follows one subtree. The tree may lack all else but that subtree's ancestors. It is built whole
+     * where the files leave a doubt, since only a whole tree's digest can show that no log is missing.
+     */
+    public Replayed replay(StopPoint stop, ZnodePath top) throws IOException {
+        Replayed part = replay(stop, settings.tree().narrowedTo(top));
+        if (top.isRoot()
+                || !settings.digestEnabled()
+                || (part.caveats().isEmpty() && part.found().damage() == null)) {
+            return part;
+        }
+        part = null;
+        return replay(stop);
+    }
+
+    private Replayed replay(StopPoint stop, TreeSettings shape) throws IOException {
         List<String> caveats = new ArrayList<>();
         SpanFinder finder = new SpanFinder(disk, layout, settings.tree(), caveats::add);
-        Replayed first = pass(scope, finder.to(stop), new TreeReplay(settings.tree(), 0), caveats);
+        Replayed first = pass(scope, finder.to(stop), new TreeReplay(shape, 0), caveats);
         Examination found = first.found();
         SnapshotInfo base = found.base();
         boolean baseRunsAhead = found.damage() != null
@@ -80,9 +100,9 @@ public final class StoredHistory {
         }
         // The heap need not hold two trees.
         first = null;
-        DataTree tree = baseRunsAhead ? fromOlderBase(finder, found.lastZxid()) : null;
+        DataTree tree = baseRunsAhead ? fromOlderBase(finder, found.lastZxid(), shape) : null;
         if (tree == null) {
-            tree = again(base == null ? Span.NO_SNAPSHOT : base.file().zxid(), found.lastZxid())
+            tree = again(base == null ? Span.NO_SNAPSHOT : base.file().zxid(), found.lastZxid(), shape)
                     .tree();
             if (baseRunsAhead) {
                 caveats.add("the only usable snapshot holds parts of transactions after " + Zxid.hex(found.lastZxid()));
@@ -93,17 +113,17 @@ public final class StoredHistory {
         return new Replayed(found, tree, List.of(), List.copyOf(caveats));
     }
 
-    private @Nullable DataTree fromOlderBase(SpanFinder finder, long zxid) throws IOException {
+    private @Nullable DataTree fromOlderBase(SpanFinder finder, long zxid, TreeSettings shape) throws IOException {
         try {
-            Replayed older = again(finder.baseFor(zxid), zxid);
+            Replayed older = again(finder.baseFor(zxid), zxid, shape);
             return older.found().damage() == null ? older.tree() : null;
         } catch (OutOfReachException noneIsOldEnough) {
             return null;
         }
     }
 
-    private Replayed again(long baseZxid, long lastZxid) throws IOException {
-        TreeReplay replay = new TreeReplay(settings.tree(), 0);
+    private Replayed again(long baseZxid, long lastZxid, TreeSettings shape) throws IOException {
+        TreeReplay replay = new TreeReplay(shape, 0);
         return pass(Examiner.Scope.NEEDED_FILES, Span.exactly(baseZxid, lastZxid), replay, new ArrayList<>());
     }
 

@@ -20,6 +20,7 @@ import io.quorate.storage.snapshot.SnapshotReader;
 import io.quorate.tree.DataTree;
 import io.quorate.txn.Txn;
 import io.quorate.txn.TxnOp;
+import io.quorate.txn.ZnodePath;
 import io.quorate.wire.MalformedException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,6 +77,11 @@ public final class Reading implements AutoCloseable {
      * far as the files are sound, and {@link #outcome} tells whether they were.
      */
     public DataTree tree(Source source, @Nullable StopPoint point) throws IOException {
+        return tree(source, point, ZnodePath.ROOT);
+    }
+
+    /** The same, though it may lack what is not on the way to {@code top} or below it. */
+    public DataTree tree(Source source, @Nullable StopPoint point, ZnodePath top) throws IOException {
         DataFile snapshot = source.onlySnapshot();
         if (snapshot != null && point == null) {
             return treeOfSnapshot(source, snapshot);
@@ -84,7 +90,7 @@ public final class Reading implements AutoCloseable {
         if (point != null && point.isTime()) {
             source.requireLogs();
         }
-        Replayed replayed = replay(source, point == null ? StopPoint.END : point);
+        Replayed replayed = replay(source, point == null ? StopPoint.END : point, top);
         Examination found = replayed.found();
         // The epoch files have no bearing on the tree.
         List<FileProblem> problems = found.problems().stream()
@@ -107,7 +113,7 @@ public final class Reading implements AutoCloseable {
         return replayed.tree();
     }
 
-    private Replayed replay(Source source, StopPoint point) throws IOException {
+    private Replayed replay(Source source, StopPoint point, ZnodePath top) throws IOException {
         List<DataFile> older = source.snapshots().stream()
                 .filter(snapshot -> point.isTime() || snapshot.zxid() <= point.value())
                 .toList();
@@ -116,7 +122,8 @@ public final class Reading implements AutoCloseable {
                 source.logs(), likely.isEmpty() ? 0 : likely.get(0).zxid()));
         expect("loading", likely);
         try {
-            return new StoredHistory(disk, source.layout(), source.settings().trustingEmptySnapshot()).replay(point);
+            return new StoredHistory(disk, source.layout(), source.settings().trustingEmptySnapshot())
+                    .replay(point, top);
         } catch (OutOfReachException e) {
             throw CliException.failed(String.valueOf(e.getMessage()));
         }

@@ -92,7 +92,8 @@ public final class Sources {
         }
     }
 
-    private StoreSource store(String location, Invocation invocation, Reading reading) throws IOException {
+    /** Lists a store, and fetches nothing yet. */
+    public StoreSource store(String location, Invocation invocation, Reading reading) throws IOException {
         String trimmed = location.replaceAll("(?<=[^/:])/+$", "");
         int slash = trimmed.lastIndexOf('/');
         History only = History.parse(trimmed.substring(slash + 1));

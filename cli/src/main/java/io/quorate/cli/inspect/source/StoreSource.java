@@ -4,22 +4,26 @@ import io.quorate.cli.output.CliException;
 import io.quorate.cli.store.Heartbeat;
 import io.quorate.cli.store.ObjectStore;
 import io.quorate.cli.store.StoreReader;
+import io.quorate.cli.store.catalog.Base;
 import io.quorate.cli.store.catalog.Catalog;
 import io.quorate.cli.store.catalog.History;
 import io.quorate.cli.store.catalog.Locator;
+import io.quorate.cli.store.catalog.Segment;
 import io.quorate.cli.store.catalog.Shelf;
 import io.quorate.storage.disk.FileProblem;
 import io.quorate.storage.history.StopPoint;
+import io.quorate.txn.Txn;
 import io.quorate.wire.Zxid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One command's view of a store that {@code backup --follow} writes, and may be writing now. */
-final class StoreSource implements Closeable {
+public final class StoreSource implements Closeable {
     private final ObjectStore store;
     private final Reading reading;
     private final StoreReader reader;
@@ -69,12 +73,37 @@ final class StoreSource implements Closeable {
             reader.fetch(before == null ? shelf.since(from) : shelf);
             before = shelf;
         }
+        checkEnd();
+        return fetchClients();
+    }
+
+    /** The zxids of the latest history's bases, oldest first. */
+    public List<Long> bases() {
+        return latest().bases().stream().map(Base::zxid).toList();
+    }
+
+    /** Passes on that history's transactions above {@code after}, and fetches no base. False if they break off. */
+    public boolean readLog(long after, Consumer<Txn> sink) throws IOException {
+        long reached = after;
+        for (Segment segment : latest().path(after, Long.MAX_VALUE)) {
+            if (segment.after() > reached || !reader.readIfSound(segment, reached, sink, reading::warn)) {
+                return false;
+            }
+            reached = segment.last();
+        }
+        return reached == latest().end();
+    }
+
+    private Shelf latest() {
+        return shelves.get(shelves.size() - 1);
+    }
+
+    /** Warns if the store once had more than it has now. */
+    public void checkEnd() {
         String loss = lostEnd();
         if (loss != null) {
-            reading.reportLoss(loss(shelves.get(shelves.size() - 1), true, loss));
+            reading.reportLoss(loss(latest(), true, loss));
         }
-        fetchClients();
-        return source();
     }
 
     private static FileProblem loss(Shelf after, boolean fatal, String detail) {
@@ -84,8 +113,8 @@ final class StoreSource implements Closeable {
 
     Opened at(StopPoint point) throws IOException {
         Locator.Spot spot = new Locator(shelves).find(point, reader::read);
-        boolean isEnd = spot.shelf().equals(shelves.get(shelves.size() - 1))
-                && spot.zxid() == spot.shelf().end();
+        boolean isEnd =
+                spot.shelf().equals(latest()) && spot.zxid() == spot.shelf().end();
         if (isEnd && (point.isTime() || point.equals(StopPoint.END))) {
             judgeEnd(point, spot);
         }
@@ -109,7 +138,7 @@ final class StoreSource implements Closeable {
     }
 
     private @Nullable String lostEnd() {
-        Shelf last = shelves.get(shelves.size() - 1);
+        Shelf last = latest();
         History written = heartbeat == null || heartbeat.history() == null ? null : History.parse(heartbeat.history());
         if (heartbeat == null || written == null || !last.equals(catalog.newest())) {
             return null;
@@ -121,8 +150,10 @@ final class StoreSource implements Closeable {
                 : null;
     }
 
-    void fetchClients() throws IOException {
+    /** Adds the sessions' addresses to what has been fetched. */
+    public Source fetchClients() throws IOException {
         reader.fetchClients(catalog.clients(), reading::warn);
+        return source();
     }
 
     private Source source() {

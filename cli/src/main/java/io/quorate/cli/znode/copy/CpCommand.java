@@ -74,10 +74,12 @@ final class CpCommand implements Command.Changing {
         if (sameName && (recursive ? overlap : source.equals(destination))) {
             throw CliException.usage("cannot copy " + source + " to " + destination + ": they overlap");
         }
+        SystemTree system = SystemTree.of(invocation);
+        system.requireCopyable(source);
         StatCommand.existing(invocation, source);
         checkDestination(invocation, other, source, destination);
-        SystemTree system = SystemTree.of(invocation);
-        Kinds kinds = Kinds.below(invocation, source);
+
+        Kinds kinds = new Kinds(invocation, source);
         int depth = recursive ? ReportedWalk.ANY_DEPTH : 0;
         TreeWriter writer = TreeWriter.plan(other, options, destination, sink -> {
             TreeWalker.walk(
@@ -87,7 +89,7 @@ final class CpCommand implements Command.Changing {
                     depth,
                     TreeWalker.UNOBSERVED,
                     znode -> {
-                        if (!system.leftOut(source, znode.path()) && !znode.ephemeral()) {
+                        if (!system.notCopied(source, znode.path()) && !znode.ephemeral()) {
                             sink.accept(copyOf(kinds.complete(znode), source, destination));
                         }
                     });
@@ -96,7 +98,8 @@ final class CpCommand implements Command.Changing {
                 destination,
                 writer.znodes(),
                 "copy " + source + ", " + Text.count(writer.znodes(), "znode") + ", to " + destination + " on "
-                        + other.target().displayName() + options.policy() + ", " + writer.describe());
+                        + other.target().displayName() + options.policy() + ", " + writer.describe()
+                        + options.doubts(kinds));
         if (recursive
                 ? !invocation.confirm(plan, "Copy?")
                 : invocation.options().dryRun()) {
@@ -108,8 +111,8 @@ final class CpCommand implements Command.Changing {
             Subtree subtree = sink -> reported.walk(source, TreeWalker.Detail.DATA_AND_ACL, depth, znode -> {
                 requireNotTheCopy(znode);
                 if (znode.ephemeral()) {
-                    ephemerals += system.leftOut(source, znode.path()) ? 0 : 1;
-                } else if (!system.leftOut(source, znode.path())) {
+                    ephemerals += system.notCopied(source, znode.path()) ? 0 : 1;
+                } else if (!system.notCopied(source, znode.path())) {
                     sink.accept(copyOf(kinds.complete(znode), source, destination));
                     if (znode.depth() == 0 && mayMeetItself) {
                         sink.flush();
@@ -118,7 +121,7 @@ final class CpCommand implements Command.Changing {
                 }
             });
             Written written = writer.copy(subtree);
-            return options.outcome(destination, written, ephemerals, reported.problems());
+            return options.outcome(destination, written, ephemerals, reported.problems(), options.doubts(kinds));
         }
     }
 
@@ -127,7 +130,7 @@ final class CpCommand implements Command.Changing {
         options.checkDestination(other, destination);
         if (recursive && destination.equals(ZnodePaths.ROOT)) {
             for (String name : invocation.client().getChildren(source, false)) {
-                if (!SystemTree.of(invocation).leftOut(source, ZnodePaths.child(source, name))) {
+                if (!SystemTree.of(invocation).notCopied(source, ZnodePaths.child(source, name))) {
                     options.checkDestination(other, ZnodePaths.child(destination, name));
                 }
             }

@@ -67,6 +67,7 @@ public final class ExportCommand implements Command {
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException, KeeperException {
         String path = Typed.path(invocation, typed);
+        SystemTree.of(invocation).requireCopyable(path);
         if (file == null || file.toString().equals("-")) {
             TreeOutcome outcome = export(invocation, path, streamTo(invocation.console()), "standard output");
             invocation.console().flush();
@@ -114,11 +115,11 @@ public final class ExportCommand implements Command {
     private TreeOutcome export(Invocation invocation, String path, OutputStream out, String destination)
             throws IOException, InterruptedException, KeeperException {
         SystemTree system = SystemTree.of(invocation);
-        Kinds kinds = Kinds.below(invocation, path);
+        Kinds kinds = new Kinds(invocation, path);
         try (ReportedWalk reported = new ReportedWalk(invocation, "exporting", 0);
                 ExportFormat.Writer writer = new ExportFormat.Writer(out)) {
             reported.walk(path, TreeWalker.Detail.DATA_AND_ACL, ReportedWalk.ANY_DEPTH, znode -> {
-                if (system.leftOut(path, znode.path())) {
+                if (system.notCopied(path, znode.path())) {
                     return;
                 }
                 if (znode.ephemeral() && !ephemerals) {
@@ -132,7 +133,7 @@ public final class ExportCommand implements Command {
                 written++;
             });
             String message = "Exported " + Text.count(written, "znode") + " to " + destination
-                    + (skipped == 0 ? "" : "; skipped " + Text.count(skipped, "ephemeral"));
+                    + (skipped == 0 ? "" : "; skipped " + Text.count(skipped, "ephemeral")) + kinds.takeDoubts();
             return new TreeOutcome(path, written, skipped, reported.problems(), message);
         }
     }

@@ -91,7 +91,7 @@ final class ImportCommand implements Command.Changing {
             return plan;
         }
         Written written = writer.copy(subtree);
-        return options.outcome(contents.destination, written, contents.ephemerals, 0);
+        return options.outcome(contents.destination, written, contents.ephemerals, 0, "");
     }
 
     private Contents check(Invocation invocation, Path source)

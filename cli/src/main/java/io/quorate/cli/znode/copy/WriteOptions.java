@@ -81,12 +81,16 @@ public final class WriteOptions {
         return overwrite ? ", replacing the data of any that exist" : keepExisting ? ", keeping any that exist" : "";
     }
 
-    TreeOutcome outcome(String path, Written written, long ephemerals, long problems) {
+    String doubts(Kinds kinds) {
+        return persistent ? "" : kinds.takeDoubts();
+    }
+
+    TreeOutcome outcome(String path, Written written, long ephemerals, long problems, String doubts) {
         String message = "Created " + Text.count(written.created(), "znode")
                 + (written.existing() == 0
                         ? ""
                         : (overwrite ? "; overwrote " : "; kept ") + Text.number(written.existing()))
-                + (ephemerals == 0 ? "" : "; skipped " + Text.count(ephemerals, "ephemeral"));
+                + (ephemerals == 0 ? "" : "; skipped " + Text.count(ephemerals, "ephemeral")) + doubts;
         long replaced = overwrite ? written.existing() : 0;
         return new TreeOutcome(
                 path, written.created() + replaced, ephemerals + written.existing() - replaced, problems, message);

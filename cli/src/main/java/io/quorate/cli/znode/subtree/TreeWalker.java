@@ -1,5 +1,6 @@
 package io.quorate.cli.znode.subtree;
 
+import io.quorate.cli.context.KindAskingClient;
 import io.quorate.cli.znode.Pipeline;
 import io.quorate.cli.znode.ZnodePaths;
 import java.util.ArrayDeque;
@@ -7,6 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import org.apache.zookeeper.AsyncCallback;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooKeeper;
@@ -102,6 +104,9 @@ public final class TreeWalker {
         List<ACL> acl = List.of();
         boolean unreadable;
 
+        @Nullable
+        Long storedOwner;
+
         Fetch(String path, int depth, boolean last) {
             this.path = path;
             this.depth = depth;
@@ -151,7 +156,8 @@ public final class TreeWalker {
         }
         if (fetch.stat != null && !fetch.unreadable) {
             leaveTo(fetch.depth, visitor);
-            Znode znode = new Znode(fetch.path, fetch.depth, fetch.last, fetch.stat, fetch.data, fetch.acl);
+            Znode znode = new Znode(
+                    fetch.path, fetch.depth, fetch.last, fetch.stat, fetch.data, fetch.acl, fetch.storedOwner);
             ancestors.push(znode);
             observer.visited();
             visitor.enter(znode);
@@ -225,17 +231,25 @@ public final class TreeWalker {
                     null));
         }
         if (detail == Detail.DATA_AND_ACL) {
-            pipeline.send(reply -> client.getACL(
+            pipeline.send(reply -> askForAcl(
                     path,
-                    null,
                     (rc, p, context, acl, stat) -> reply.arrived(rc, code -> {
                         if (accept(fetch, code)) {
                             fetch.acl = acl;
+                            fetch.storedOwner =
+                                    context instanceof KindAskingClient.Answer answer ? answer.storedOwner() : null;
                         }
-                    }),
-                    null));
+                    })));
         }
         return fetch;
+    }
+
+    private void askForAcl(String path, AsyncCallback.ACLCallback callback) {
+        if (client instanceof KindAskingClient asking) {
+            asking.getAclAndKind(path, callback);
+        } else {
+            client.getACL(path, null, callback, null);
+        }
     }
 
     private void list(Fetch fetch) {

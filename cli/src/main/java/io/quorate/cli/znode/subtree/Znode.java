@@ -10,9 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param depth 0 for the walk's root
  * @param last whether it was the last child listed by its parent
+ * @param storedOwner what marks a container or a TTL node, and otherwise 0. It comes with the ACL, if the server tells
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-public record Znode(String path, int depth, boolean last, Stat stat, byte @Nullable [] data, List<ACL> acl) {
+public record Znode(
+        String path,
+        int depth,
+        boolean last,
+        Stat stat,
+        byte @Nullable [] data,
+        List<ACL> acl,
+        @Nullable Long storedOwner) {
     public boolean ephemeral() {
         return stat.getEphemeralOwner() != 0;
     }
