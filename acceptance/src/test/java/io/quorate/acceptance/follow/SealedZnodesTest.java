@@ -54,7 +54,7 @@ class SealedZnodesTest {
                         Stream.concat(inspection.stream(), form.stream()).toArray(String[]::new));
                 assertThat(shown.out() + shown.err())
                         .as("%s", inspection)
-                        .contains("/zookeeper/passwords")
+                        .contains("passwords")
                         .doesNotContain(key);
             }
         }

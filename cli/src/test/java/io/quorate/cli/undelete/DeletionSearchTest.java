@@ -177,8 +177,8 @@ class DeletionSearchTest {
         long kept = story.tree.lastZxid();
         deleteAll(story.open());
 
-        assertThat(story.search(TOP, kept).conclusive()).isTrue();
-        assertThat(story.search(TOP, kept + 1).conclusive()).isFalse();
+        assertThat(story.search(TOP, kept).hasWholeStory()).isTrue();
+        assertThat(story.search(TOP, kept + 1).hasWholeStory()).isFalse();
     }
 
     @Test
@@ -189,7 +189,7 @@ class DeletionSearchTest {
         fill(2);
         story.delete(story.open(), List.of("/app/n1"));
 
-        assertThat(story.search(TOP, kept).conclusive()).isFalse();
+        assertThat(story.search(TOP, kept).hasWholeStory()).isFalse();
     }
 
     @Test
