@@ -11,12 +11,16 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A store under test, and the commands that read it. Those run in this JVM, so that many points can be checked. */
 public interface Destination {
     String location();
+
+    /** A temporary one of its own. */
+    Path folder();
 
     /** What a command needs in order to reach it. */
     Map<String, String> environment();
@@ -29,7 +33,9 @@ public interface Destination {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console = new Console(InputStream.nullInputStream(), out, err, false, false);
-        try (Invocation invocation = new Invocation(console, environment())) {
+        Map<String, String> environment = new HashMap<>(environment());
+        environment.put("QUORATE_HOME", folder().resolve("home").toString());
+        try (Invocation invocation = new Invocation(console, environment)) {
             return new Cli.Result(
                     invocation.run(List.of(arguments)).status(), out.toString(UTF_8), err.toString(UTF_8));
         }

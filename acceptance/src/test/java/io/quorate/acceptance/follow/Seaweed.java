@@ -62,6 +62,11 @@ final class Seaweed implements Destination {
     }
 
     @Override
+    public Path folder() {
+        return folder;
+    }
+
+    @Override
     public String location() {
         return "s3://backups/zk/prod";
     }

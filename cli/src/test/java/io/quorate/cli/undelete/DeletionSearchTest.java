@@ -189,7 +189,7 @@ class DeletionSearchTest {
         fill(2);
         story.delete(story.open(), List.of("/app/n1"));
 
-        assertThat(story.search(TOP, kept).hasWholeStory()).isFalse();
+        assertThat(story.search(TOP, kept).conclusive()).isFalse();
     }
 
     @Test
