@@ -1,6 +1,7 @@
 package io.quorate.cli.store;
 
 import io.quorate.cli.output.CliException;
+import io.quorate.cli.store.catalog.History;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,5 +38,12 @@ public record Heartbeat(
                     store.name() + " has format " + found.format + ", and this release reads " + FORMAT);
         }
         return found;
+    }
+
+    /** Whether the store once had more than what ends at this place. */
+    public boolean isBeyond(History last, long end) {
+        History written = history == null ? null : History.parse(history);
+        int order = written == null ? -1 : written.compareTo(last);
+        return order > 0 || (order == 0 && zxid > end);
     }
 }

@@ -27,9 +27,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -76,11 +78,20 @@ public final class StoreReader {
         fetchLog(shelf, shelf.bases().get(index).zxid(), spot.zxid());
     }
 
-    /** Fetches all of a history, beside any earlier ones. */
-    public void fetch(Shelf shelf) throws IOException {
+    /** Fetches all of a history, beside any earlier ones. Damaged bases are left out, as long as one is sound. */
+    public void fetch(Shelf shelf, BiConsumer<Base, String> leftOut) throws IOException {
+        Map<Base, DamagedException> damaged = new LinkedHashMap<>();
         for (Base base : shelf.bases()) {
-            fetch(base);
+            try {
+                fetch(base);
+            } catch (DamagedException e) {
+                damaged.put(base, e);
+                if (damaged.size() == shelf.bases().size()) {
+                    throw e;
+                }
+            }
         }
+        damaged.forEach((base, e) -> leftOut.accept(base, String.valueOf(e.getMessage())));
         fetchLog(shelf, shelf.firstBase().zxid(), Long.MAX_VALUE);
     }
 

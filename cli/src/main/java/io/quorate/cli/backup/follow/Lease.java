@@ -86,6 +86,12 @@ final class Lease {
             throw taken(store, found, "has taken over");
         }
         boolean knows = lead != null && lead.completeTick() != Long.MIN_VALUE;
+        // Until lost objects have been shipped again, the old mark is all that tells a reader of them.
+        Shipper.Lead mark = lead != null
+                        && !knows
+                        && own.isBeyond(lead.history(), lead.cursor().zxid())
+                ? null
+                : lead;
         own = new Heartbeat(
                 Heartbeat.FORMAT,
                 own.term(),
@@ -93,8 +99,8 @@ final class Lease {
                 own.host(),
                 own.beat() + 1,
                 last,
-                lead == null ? own.history() : lead.history().folder(),
-                lead == null ? own.zxid() : lead.cursor().zxid(),
+                mark == null ? own.history() : mark.history().folder(),
+                mark == null ? own.zxid() : mark.cursor().zxid(),
                 lead != null && knows
                         ? clock.wallMillis() - (clock.tick() - lead.completeTick())
                         : own.completeMillis(),

@@ -103,6 +103,11 @@ final class Shipper implements Closeable {
                 .orElse(Cursor.UNKNOWN);
         boolean needsBase =
                 shelf.baseFor(end) == null || !shipping.packing().recipients().equals(about.recipients());
+        if (shelf.baseFor(end) == null) {
+            shipping.news()
+                    .accept(shipping.store().name() + " has lost objects, and restores only "
+                            + String.join(", ", shelf.runs()) + ". Later points need a new base, which is taken next.");
+        }
         moveTo(shelf.lastBase(), needsBase, new Cursor(end, fingerprint, false));
     }
 

@@ -45,7 +45,9 @@ public final class StoreSource implements Closeable {
                 .filter(shelf -> only == null || shelf.history().equals(only))
                 .toList();
         if (shelves.isEmpty()) {
-            throw CliException.failed(store.name() + (only == null ? "" : "/" + only.folder()) + " holds no backup");
+            boolean hadBase = only == null && heartbeat != null && heartbeat.history() != null;
+            throw CliException.failed(store.name() + (only == null ? "" : "/" + only.folder()) + " holds no backup"
+                    + (hadBase ? ": it has lost every base, the objects named snapshot-*" : ""));
         }
     }
 
@@ -66,15 +68,26 @@ public final class StoreSource implements Closeable {
             if (before != null) {
                 reading.reportLoss(loss(
                         before,
+                        before.end(),
                         false,
                         "the store has a gap from " + Zxid.hex(before.end()) + " to "
                                 + Zxid.hex(shelf.firstBase().zxid())));
             }
-            reader.fetch(before == null ? shelf.since(from) : shelf);
+            fetch(before == null ? shelf.since(from) : shelf);
             before = shelf;
         }
         checkEnd();
         return fetchClients();
+    }
+
+    private void fetch(Shelf shelf) throws IOException {
+        reader.fetch(
+                shelf,
+                (base, why) -> reading.reportLoss(new FileProblem(
+                        FileProblem.Kind.BAD_SNAPSHOT, Path.of(base.key()), 0, base.zxid(), false, why)));
+        for (Shelf.Hole hole : shelf.holes()) {
+            reading.reportLoss(loss(shelf, hole.after(), true, store.name() + " has lost " + hole.describe()));
+        }
     }
 
     /** The zxids of the latest history's bases, oldest first. */
@@ -102,13 +115,12 @@ public final class StoreSource implements Closeable {
     public void checkEnd() {
         String loss = lostEnd();
         if (loss != null) {
-            reading.reportLoss(loss(latest(), true, loss));
+            reading.reportLoss(loss(latest(), latest().end(), true, loss));
         }
     }
 
-    private static FileProblem loss(Shelf after, boolean fatal, String detail) {
-        return new FileProblem(
-                FileProblem.Kind.LOG_GAP, Path.of(after.history().folder()), 0, after.end(), fatal, detail);
+    private static FileProblem loss(Shelf shelf, long after, boolean fatal, String detail) {
+        return new FileProblem(FileProblem.Kind.LOG_GAP, Path.of(shelf.history().folder()), 0, after, fatal, detail);
     }
 
     Opened at(StopPoint point) throws IOException {
@@ -139,12 +151,7 @@ public final class StoreSource implements Closeable {
 
     private @Nullable String lostEnd() {
         Shelf last = latest();
-        History written = heartbeat == null || heartbeat.history() == null ? null : History.parse(heartbeat.history());
-        if (heartbeat == null || written == null || !last.equals(catalog.newest())) {
-            return null;
-        }
-        int order = written.compareTo(last.history());
-        return order > 0 || (order == 0 && heartbeat.zxid() > last.end())
+        return heartbeat != null && last.equals(catalog.newest()) && heartbeat.isBeyond(last.history(), last.end())
                 ? store.name() + " has lost objects: it reached " + Zxid.hex(heartbeat.zxid()) + ", and now ends at "
                         + Zxid.hex(last.end())
                 : null;

@@ -85,6 +85,29 @@ public record Shelf(History history, List<Base> bases, List<Segment> segments) {
         return new Shelf(history, bases.subList(first, bases.size()), segments);
     }
 
+    /** The transactions above {@code after} and up to {@code last} are in no segment. */
+    public record Hole(long after, long last) {
+        public String describe() {
+            return "the transactions after " + Zxid.hex(after) + " and up to " + Zxid.hex(last);
+        }
+    }
+
+    /** What is missing since the first base. A later base does not fill a hole, as it gives no point within it. */
+    public List<Hole> holes() {
+        List<Hole> holes = new ArrayList<>();
+        long reached = firstBase().zxid();
+        for (Segment segment : path(reached, Long.MAX_VALUE)) {
+            if (segment.after() > reached) {
+                holes.add(new Hole(reached, segment.after()));
+            }
+            reached = segment.last();
+        }
+        if (reached < end()) {
+            holes.add(new Hole(reached, end()));
+        }
+        return holes;
+    }
+
     /** The zxids that can be restored, as "A to B" for each unbroken run. */
     public List<String> runs() {
         List<String> runs = new ArrayList<>();

@@ -15,7 +15,9 @@ import io.quorate.cli.store.StoreOptions;
 import io.quorate.cli.store.catalog.Base;
 import io.quorate.cli.store.catalog.Catalog;
 import io.quorate.cli.store.catalog.History;
+import io.quorate.cli.store.catalog.Retention;
 import io.quorate.storage.disk.LocalDisk;
+import io.quorate.storage.history.Cursor;
 import io.quorate.storage.snapshot.SnapshotWriter;
 import io.quorate.tree.DataTree;
 import io.quorate.tree.TreeListener;
@@ -29,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -180,6 +183,74 @@ class StoreTest {
         assertThat(quorate("restore", root).exits(1).err()).contains("has lost objects", "--at 0x1");
         quorate("inspect", "verify", root).exits(1);
         at("0x1").exits(0);
+    }
+
+    @Test
+    void aWriterThatHasNotCaughtUpLeavesTheSignOfALostEnd() throws Exception {
+        history(History.Origin.START, 0);
+        segment(10);
+        store.put(Heartbeat.KEY, ApiJson.write(new Heartbeat(1, 1, "w", "h", 1, true, history.folder(), 2, 0, 0)));
+        Base base = Catalog.of(store.list()).newest().lastBase();
+        Lease lease = Lease.take(store, Clock.SYSTEM, Thread::sleep, "next", "h", 0);
+        lease.beat(new Shipper.Lead(base, false, Cursor.atSnapshot(1), Long.MIN_VALUE, 0), false);
+        assertThat(quorate("restore", root).exits(1).err()).contains("has lost objects", "--at 0x1");
+
+        segment(20, 30);
+        lease.beat(new Shipper.Lead(base, false, Cursor.atSnapshot(3), Long.MIN_VALUE, 0), true);
+        assertThat(Heartbeat.read(store).zxid()).isEqualTo(3);
+        quorate("restore", root).exits(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aLostObjectIsFoundThoughALaterBaseCoversIt(int lost) throws IOException {
+        history(History.Origin.START, 0);
+        List<Path> files = List.of(segment(10), segment(20), segment(30));
+        base(35);
+        quorate("inspect", "verify", root).exits(0);
+        Files.delete(files.get(lost));
+        String loss = "has lost the transactions after 0x" + lost + " and up to 0x" + (lost + 1);
+        assertThat(quorate("inspect", "verify", root).exits(1).out()).contains(loss);
+        assertThat(quorate("inspect", "log", root).exits(1).err()).contains(loss);
+        quorate("restore", root).exits(0);
+    }
+
+    @Test
+    void aWriterSaysThatItResumesBehindAHole() throws IOException {
+        history(History.Origin.START, 0);
+        segment(10);
+        Files.delete(segment(20));
+        segment(30);
+        List<String> news = new ArrayList<>();
+        Shipping shipping =
+                new Shipping(store, packing, new Retention(1000), null, folder, Clock.SYSTEM, new Random(1), news::add);
+        try (Shipper shipper = new Shipper(shipping, new Merger(shipping), Catalog.of(store.list()))) {
+            assertThat(shipper.lead().needsBase()).isTrue();
+        }
+        assertThat(news).singleElement().asString().contains("has lost objects", "only 0x0 to 0x1");
+    }
+
+    @Test
+    void aDamagedBaseHidesNoTransactionsAndLostOnesAreNamed() throws IOException {
+        history(History.Origin.START, 0);
+        segment(10, 20);
+        base(25);
+        segment(30);
+        store.put(Heartbeat.KEY, ApiJson.write(new Heartbeat(1, 1, "w", "h", 1, true, history.folder(), 3, 0, 0)));
+        List<Base> bases = Catalog.of(store.list()).newest().bases();
+        NodeFiles.flipBit(root.resolve(bases.get(0).key()), 40);
+        Output log = quorate("inspect", "log", root, "--json").exits(0);
+        assertThat(log.column("path")).containsExactly("/1", "/2", "/3");
+        assertThat(log.err()).contains(bases.get(0).key() + " cannot be read");
+        assertThat(quorate("inspect", "history", root, "/1").exits(0).out()).contains("created");
+        assertThat(quorate("inspect", "verify", root).exits(1).out()).contains("bad-snapshot");
+
+        NodeFiles.flipBit(root.resolve(bases.get(1).key()), 40);
+        assertThat(quorate("inspect", "verify", root).exits(1).err()).contains("cannot be read");
+        for (Base base : bases) {
+            store.delete(base.key());
+        }
+        assertThat(quorate("restore", root).exits(1).err()).contains("lost every base");
     }
 
     @Test
