@@ -1,7 +1,7 @@
 {{- $name := include "quorate.name" . }}
 {{- $size := list "scale" $name (printf "--voters=%d" (int .Values.voters)) (printf "--observers=%d" (int .Values.observers)) }}
-{{- $roll := list "roll" $name }}
-{{- if eq (int .Values.voters) 1 }}{{ $roll = append $roll "--accept-downtime" }}{{ end }}
+{{- /* The option has no effect from three voters on. The cluster may have fewer than .Values.voters until it is scaled. */}}
+{{- $roll := list "roll" $name "--accept-downtime" }}
 {{- /* Members leave before Helm takes their pods away. A roll comes before any joins, since it may mend the cluster. */}}
 {{- range list
   (dict "job" "leave" "when" "pre-upgrade,pre-rollback" "weight" 0 "args" (append $size "--leave-only"))

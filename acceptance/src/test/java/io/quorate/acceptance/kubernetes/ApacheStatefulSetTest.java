@@ -36,16 +36,10 @@ class ApacheStatefulSetTest {
         site.awaitReady(3).writer().awaitWrites(20);
 
         Cli cli = harness.cli().env("KUBECONFIG", kubelet.plane.kubeconfig().toString());
-        assertThat(cli.run("kube", "roll", "zk", "-n", "apache", "--yes")
+        assertThat(cli.run("kube", "roll", "zk", "-n", "apache", "--wait=2m", "--yes")
                         .assertExit(2)
                         .err())
                 .contains("Kubernetes itself replaces the pods", "OnDelete");
-        assertThat(cli.run("kube", "roll", "zk", "--yes").assertExit(2).err())
-                .contains("there is no StatefulSet zk in namespace default");
-        assertThat(cli.run("kube", "roll", "zk", "--kube-context", "prod", "--yes")
-                        .assertExit(2)
-                        .err())
-                .contains("no context named 'prod'");
         site.kubectl(
                         "patch statefulset zk -p {\"spec\":{\"updateStrategy\":{\"type\":\"OnDelete\",\"rollingUpdate\":null}}}")
                 .succeeds();
@@ -54,6 +48,15 @@ class ApacheStatefulSetTest {
         assertThat(site.pods()).allMatch(pod -> pod.log().contains("AgentMain"));
         rollTo("zookeeper:3.9");
         assertThat(site.pods()).allMatch(pod -> pod.log().contains("QuorumPeerMain"));
+
+        assertThat(cli.run("kube", "roll", "zk", "--wait=2m", "--yes")
+                        .assertExit(2)
+                        .err())
+                .contains("there is no StatefulSet zk in namespace default");
+        assertThat(cli.run("kube", "roll", "zk", "--kube-context", "prod", "--yes")
+                        .assertExit(2)
+                        .err())
+                .contains("no context named 'prod'");
     }
 
     private void rollTo(String image) throws Exception {
@@ -70,6 +73,11 @@ class ApacheStatefulSetTest {
 
         assertThat(kubelet.plane.get(job).at("/status/succeeded").asInt()).isOne();
         List<Departure> departures = site.assertUnharmed(3);
+        assertThat(kubelet.history("apache"))
+                .as("pods whose server has crashed")
+                .filteredOn(pod -> pod.restarts() > 0)
+                .extracting(pod -> pod.name)
+                .isEmpty();
         assertThat(departures).extracting(Departure::mode).containsExactly("follower", "follower", "leader");
     }
 }
