@@ -151,7 +151,8 @@ class HelmChartTest {
         assertThat(site.watch.voters()).containsExactly(1, 2, 3, 4, 5);
 
         // The leader is among those who leave.
-        site.pods().get(0).exec("quorate", "leader", "transfer", "5", "--yes");
+        Patience.await("node 5 to lead")
+                .untilAsserted(() -> site.pods().get(0).exec("quorate", "leader", "transfer", "5", "--yes"));
         site.upgrade("--set voters=3").succeeds();
         assertThat(site.assertUnharmed(3)).hasSize(2).noneMatch(Departure::member);
         assertThat(site.watch.members()).containsExactly(1, 2, 3);

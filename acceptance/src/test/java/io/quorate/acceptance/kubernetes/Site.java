@@ -19,6 +19,9 @@ final class Site implements AutoCloseable {
     /** The StatefulSet, and its Service for clients. */
     static final String SET = "zk-quorate";
 
+    /** No early take-over, so that a busy machine does not move the leader. */
+    private static final String STEADY = "--set config.quorate\\.takeOverMillis=60000";
+
     final QuorumWatch watch = new QuorumWatch(this::pods);
     final String namespace;
     private final Kubelet kubelet;
@@ -58,7 +61,7 @@ final class Site implements AutoCloseable {
     Run install(String options) {
         // The line is split at its spaces, so JSON spells those of the value.
         String light = String.join("\\u0020", Implementation.LIGHT_JVM);
-        return helm("install zk " + chart() + " --set-json javaOptions=\"" + light + "\" " + options);
+        return helm("install zk " + chart() + " --set-json javaOptions=\"" + light + "\" " + STEADY + " " + options);
     }
 
     Run upgrade(String options) {
