@@ -52,9 +52,13 @@ class ClientComparisonTest {
 
         @Override
         public void getData(String path, boolean watch, AsyncCallback.DataCallback done, Object context) {
+            done.processResult(0, path, context, null, parentStat());
+        }
+
+        private static Stat parentStat() {
             Stat stat = new Stat();
             stat.setNumChildren(1);
-            done.processResult(0, path, context, null, stat);
+            return stat;
         }
 
         @Override
@@ -63,8 +67,8 @@ class ClientComparisonTest {
         }
 
         @Override
-        public void getChildren(String path, boolean watch, AsyncCallback.ChildrenCallback done, Object context) {
-            done.processResult(0, path, context, List.of("a"));
+        public void getChildren(String path, boolean watch, AsyncCallback.Children2Callback done, Object context) {
+            done.processResult(0, path, context, List.of("a"), parentStat());
         }
     }
 }
