@@ -69,7 +69,9 @@ class ApacheStatefulSetTest {
         String job = "/apis/batch/v1/namespaces/apache/jobs/zk-roll";
         Patience.await("the end of the roll")
                 .atMost(ControlPlane.PATIENCE)
-                .until(() -> kubelet.plane.get(job).path("status").has("conditions"));
+                .until(
+                        () -> kubelet.plane.get(job).path("status"),
+                        status -> status.has("succeeded") || status.has("failed"));
 
         assertThat(kubelet.plane.get(job).at("/status/succeeded").asInt()).isOne();
         List<Departure> departures = site.assertUnharmed(3);
