@@ -133,11 +133,10 @@ class ApacheOperationsTest {
                 .map(node -> node.id() + "=" + node.adminPort())
                 .collect(Collectors.joining(","));
 
-        JsonNode alone = awaitHealth(harness.cli().server(ensemble.leader().address()), "degraded");
-        assertThat(column(alone.get("nodes"), "state")).containsOnlyOnce("leading");
-        JsonNode all = awaitHealth(ensemble.cli(), "healthy");
-        assertThat(column(all.get("nodes"), "address"))
-                .isEqualTo(List.of(ensemble.connectString().split(",")));
+        for (Cli cli : List.of(harness.cli().server(ensemble.leader().address()), ensemble.cli())) {
+            assertThat(column(awaitHealth(cli, "healthy").get("nodes"), "address"))
+                    .isEqualTo(List.of(ensemble.connectString().split(",")));
+        }
         // An AdminServer's first answer can take longer than a look waits.
         Patience.await("a status without complaints about the AdminServers")
                 .untilAsserted(() -> assertThat(ensemble.cli()

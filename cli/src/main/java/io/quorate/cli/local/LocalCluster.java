@@ -128,20 +128,20 @@ final class LocalCluster {
 
     /** Stops every node and deletes the folder. */
     void destroy() throws IOException, InterruptedException {
-        List<ProcessHandle> processes = new ArrayList<>();
+        List<ProcessHandle> launchers = new ArrayList<>();
         for (LocalNode node : nodes()) {
-            node.process().ifPresent(launcher -> {
-                launcher.descendants().forEach(processes::add);
-                processes.add(launcher);
-            });
+            node.process().ifPresent(launchers::add);
         }
-        // The data is about to go, so there is nothing to hand over or drain.
-        processes.forEach(ProcessHandle::destroyForcibly);
+        // A launcher that is asked to stop starts no JVM. One that is killed during a restart leaves its new JVM
+        // behind.
+        launchers.forEach(ProcessHandle::destroy);
         Deadline deadline = Deadline.after(STOP_TIMEOUT);
-        for (ProcessHandle process : processes) {
-            while (process.info().commandLine().isPresent()) {
+        for (ProcessHandle launcher : launchers) {
+            while (launcher.info().commandLine().isPresent()) {
+                // The data is about to go, so there is nothing to hand over or drain.
+                launchers.stream().flatMap(ProcessHandle::descendants).forEach(ProcessHandle::destroyForcibly);
                 if (!deadline.pause()) {
-                    throw CliException.failed("process " + process.pid() + " does not end, so " + folder + " stays");
+                    throw CliException.failed("process " + launcher.pid() + " does not end, so " + folder + " stays");
                 }
             }
         }

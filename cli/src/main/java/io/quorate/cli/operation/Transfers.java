@@ -89,7 +89,8 @@ public final class Transfers {
         return state.finish(
                 result.outcome().equals("transferred") && Objects.equals(result.leader(), successor.id())
                         ? "node " + at.leader() + " handed over to node " + successor.id()
-                        : "node " + successor.id() + " was elected: " + result.detail(),
+                        : "node " + successor.id() + " was elected. Before that, node " + at.leader() + " reported: "
+                                + result.detail(),
                 nowMillis);
     }
 
