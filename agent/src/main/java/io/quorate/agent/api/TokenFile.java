@@ -55,6 +55,10 @@ public record TokenFile(List<Token> tokens) {
         if (filled.size() > 1 && filled.get(0).equalsIgnoreCase(HEADING)) {
             return named(lines, lines.indexOf(filled.get(0)) + 1);
         }
+        if (filled.size() > 1 && filled.get(0).startsWith("#")) {
+            throw new IOException("line " + (lines.indexOf(filled.get(0)) + 1)
+                    + ": a comment may only come below the line " + HEADING);
+        }
         String secret = clean.strip();
         if (HEADING.startsWith(secret.toLowerCase(Locale.ROOT))) {
             throw new IOException("it holds no token");

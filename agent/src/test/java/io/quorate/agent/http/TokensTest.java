@@ -36,6 +36,14 @@ class TokensTest {
     }
 
     @Test
+    void aCommentAtTheTopIsNamedAsTheMistake() {
+        for (String below : List.of(LIST, WATCH.secret())) {
+            assertThatThrownBy(() -> TokenFile.parse("\n# ours\n" + below))
+                    .hasMessage("line 2: a comment may only come below the line [tokens]");
+        }
+    }
+
+    @Test
     void aListIsTheSameHoweverItWasSaved() throws IOException {
         String saved = "\ufeff\n"
                 + LIST.replace("\n", " \r\n\r\n")
