@@ -10,6 +10,8 @@ import io.quorate.agent.api.SecretsView;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
+import io.quorate.config.ConfigException;
+import io.quorate.config.Settings;
 import io.quorate.security.Pem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -22,6 +24,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +76,37 @@ public record AuthorityFolder(Path path) {
     /** What a new node or client is to trust, as PEM. */
     public String trustedPem() throws IOException {
         return Files.readString(path.resolve(TRUSTED), ISO_8859_1);
+    }
+
+    /**
+     * Whether nodes were written here, and none with a client port that trusts this authority. That is so without
+     * {@code --tls}, and after {@code init --from}, where the nodes keep their own stores.
+     */
+    boolean hasOnlyNodesThatTrustOthers() throws IOException {
+        boolean found = false;
+        try (DirectoryStream<Path> nodes = Files.newDirectoryStream(path, "node-*")) {
+            for (Path node : nodes) {
+                Path zooCfg = node.resolve("zoo.cfg");
+                if (Files.isReadable(zooCfg)) {
+                    found = true;
+                    if (clientPortUsesOurFiles(zooCfg)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    /** A node's copy of {@link #TRUSTED} is installed beside the certificate that its agent was given. */
+    private static boolean clientPortUsesOurFiles(Path zooCfg) {
+        try {
+            Settings settings = Settings.read(zooCfg, Map.of());
+            Path own = settings.path("agent.tls.certFile");
+            return own != null && own.resolveSibling(TRUSTED).equals(settings.path("ssl.trustStore.location"));
+        } catch (ConfigException unreadable) {
+            return false;
+        }
     }
 
     /** Null if none is under way. These files are all that a change keeps; the nodes tell the rest. */

@@ -75,6 +75,15 @@ final class IssueCommand implements Command.Changing {
             Path keyStore = into.resolve(node == null ? "client.pem" : AuthorityFolder.NODE);
             Path trustStore = into.resolve(AuthorityFolder.TRUSTED);
             refuseToOverwriteOthers(keyStore, trustStore, issued.subject(), folder);
+            if (node == null && folder.hasOnlyNodesThatTrustOthers()) {
+                invocation
+                        .console()
+                        .warn(
+                                "as init wrote them, the nodes take no client's certificate from this authority. They need"
+                                        + " a client port with TLS, and "
+                                        + folder.path().resolve(AuthorityFolder.TRUSTED)
+                                        + " in its ssl.trustStore.location");
+            }
             boolean writes = !invocation.options().dryRun();
             if (writes) {
                 if (node == null) {

@@ -76,6 +76,9 @@ final class RenewCommand implements Command.Changing {
                 validity.warnIfCut(invocation, folder.authority());
                 return renewal.renewAll();
             }
+            if (change == null) {
+                renewal.requireAdmin();
+            }
             folder.begin();
             return renewal.changeAuthority(Set.copyOf(ignored), pause);
         }

@@ -105,6 +105,27 @@ final class Renewal {
                 : new Outcome(false, "Some nodes were not renewed:", left, byHand(true), ExitCode.FAILED);
     }
 
+    /**
+     * A change that has begun holds up joiners, and the next plain renewal carries it on. So a token that may give no
+     * orders must fail first. Asking for a key is the order that changes no file.
+     */
+    void requireAdmin() throws IOException, InterruptedException {
+        SecretsSurvey survey = survey();
+        for (NodeSecrets node : survey.nodes()) {
+            if (node.secrets() == null || node.remark() != null) {
+                continue;
+            }
+            try {
+                survey.agent(node.id()).post(SecretsView.NEW_KEY, Map.of(), SecretsView.NewKey.class, ORDER_TIMEOUT);
+            } catch (IOException | CliException e) {
+                // Any other trouble is met again, and reported, by the step that needs this node.
+                if (e instanceof CliException mistake && mistake.exitCode() == ExitCode.USAGE) {
+                    throw mistake;
+                }
+            }
+        }
+    }
+
     /** For an authority that has ended. */
     Outcome startAfresh() throws IOException, GeneralSecurityException {
         folder.begin();

@@ -4,9 +4,13 @@ import io.quorate.agent.ApacheStart;
 import io.quorate.agent.Startup;
 import io.quorate.agent.Startup.Verdict;
 import io.quorate.agent.api.ApacheView;
+import io.quorate.agent.api.Api;
+import io.quorate.agent.api.ConfigValues;
 import io.quorate.agent.api.ConfigView;
+import io.quorate.agent.api.StartCheck;
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.AgentClient;
 import io.quorate.cli.cluster.Cluster;
 import io.quorate.cli.cluster.ClusterView;
 import io.quorate.cli.cluster.Node;
@@ -65,6 +69,7 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
     private final List<Problem> problems = new ArrayList<>();
     private final List<String> unchecked = new ArrayList<>();
     private final List<String> ignored = new ArrayList<>();
+    private final List<NodeReport> withAgents = new ArrayList<>();
 
     /**
      * What was found.
@@ -114,7 +119,11 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
             way.obstacles().stream().map(Problem::error).forEach(problems::add);
             unchecked.addAll(way.unchecked());
         }
-        return report(readCluster(cluster, view));
+        List<String> checked = readCluster(cluster, view);
+        for (NodeReport node : withAgents) {
+            checkOnDisk(cluster, node);
+        }
+        return report(checked);
     }
 
     /** The check of a live cluster, for an operation that begins with one. */
@@ -244,6 +253,30 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
         return subjects.stream().map(Subject::name).toList();
     }
 
+    /** One who has just edited a node's file would take a clean result to be about that edit. */
+    private void checkOnDisk(Cluster cluster, NodeReport node) throws InterruptedException {
+        String name = "node " + node.id();
+        try {
+            AgentClient agent = cluster.agent(node);
+            StartCheck start = agent == null ? null : agent.getIfKnown(Api.START_CHECK, StartCheck.class);
+            if (start == null) {
+                unchecked.add(name + ": its files, as its release is older. Check a copy of its zoo.cfg");
+            } else if (start.refusal() != null && !(forApache && start.unsupported())) {
+                problems.add(Problem.error(name + " would not start from its files: " + start.refusal()));
+            } else {
+                List<String> edited = NodeValues.of(cluster, node).edits().stream()
+                        .map(ConfigValues.Edit::key)
+                        .toList();
+                if (!edited.isEmpty()) {
+                    unchecked.add(name + ": whether the edits of " + Text.list(edited)
+                            + " are sound, which wait for a restart. Check a copy of its zoo.cfg");
+                }
+            }
+        } catch (IOException | CliException e) {
+            problems.add(Problem.warning(name + ": its files were not checked, since " + e.getMessage()));
+        }
+    }
+
     private Subject ask(Cluster cluster, NodeReport report, String name) throws InterruptedException {
         Map<String, String> settings = Map.of();
         ConfigView config = null;
@@ -252,6 +285,7 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
             config = node.config();
             settings = config == null ? node.settings() : config.settings();
             if (config != null) {
+                withAgents.add(report);
                 config.warnings().forEach(warning -> problems.add(Problem.warning(name + ": " + warning)));
             } else if (settings.isEmpty()) {
                 problems.add(Problem.warning(name + " tells no settings: add conf to its 4lw.commands.whitelist"));

@@ -204,6 +204,27 @@ class OneNodeCertTest {
     }
 
     @Test
+    void aTokenThatMayGiveNoOrdersBeginsNoChange() throws Exception {
+        Files.writeString(folder.resolve("token"), "[tokens]\nwatch read 0123456789abcdef\n");
+        assertThat(quorate("cert", "renew", "--new-authority", "--yes").exits(2).err())
+                .contains("the role admin");
+        assertThat(new AuthorityFolder(folder).change()).isNull();
+        assertThat(folder.resolve("ca.pem")).hasContent(authority.certificatePem());
+    }
+
+    @Test
+    void theCheckOfALiveNodeCoversItsFiles() throws Exception {
+        Path zooCfg = folder.resolve("zoo.cfg");
+        String running = Files.readString(zooCfg);
+        assertThat(quorate("config", "check").exits(0).out()).doesNotContain("not checked");
+        Files.writeString(zooCfg, running + "ssl.clientAuth=none\n");
+        assertThat(quorate("config", "check").exits(0).out()).contains("the edits of ssl.clientAuth");
+        Files.writeString(zooCfg, running + "tickTime=soon\n");
+        assertThat(quorate("config", "check").exits(1).out())
+                .contains("node 1 would not start from its files", "tickTime");
+    }
+
+    @Test
     void aPausedChangeLeavesTheOldCertificatesInUse() throws Exception {
         assertThat(quorate("cert", "renew", "--new-authority", "--pause", "--yes")
                         .exits(3)
@@ -270,8 +291,15 @@ class OneNodeCertTest {
     }
 
     private Output quorate(Object... arguments) {
-        Stream<Object> target = Stream.of(
-                "-s", plainPort, "--ca-file", folder.resolve("ca.pem"), "--token-file", folder.resolve("token"));
+        Stream<Object> target = arguments[1].equals("issue")
+                ? Stream.of("--ca-file", folder.resolve("ca.pem"))
+                : Stream.of(
+                        "-s",
+                        plainPort,
+                        "--ca-file",
+                        folder.resolve("ca.pem"),
+                        "--token-file",
+                        folder.resolve("token"));
         return Output.within(
                 Map.of("QUORATE_HOME", folder.resolve("home").toString()),
                 Stream.concat(Stream.of(arguments), target).toArray());

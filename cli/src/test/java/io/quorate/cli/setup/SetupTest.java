@@ -69,6 +69,22 @@ class SetupTest {
     }
 
     @Test
+    void issueWarnsWhereNoClientPortTrustsTheAuthority() throws IOException {
+        String warning = "take no client's certificate from this authority";
+        run(0, "init a b c --tls --name tls --out @/tls --yes");
+        assertThat(run(0, "cert issue app --context tls")).doesNotContain(warning);
+        run(0, "init a b c --name plain --out @/plain --yes");
+        assertThat(run(0, "cert issue app --context plain")).contains(warning);
+        node(
+                "old",
+                1,
+                THREE
+                        + "secureClientPort=2281\nssl.keyStore.location=/zk/node.pem\nssl.trustStore.location=/zk/ca.pem\n");
+        run(0, "init --from @/old/zoo.cfg --name kept --out @/kept --yes");
+        assertThat(run(0, "cert issue app --context kept")).contains(warning, "kept/ca.pem");
+    }
+
+    @Test
     void theCheckRefusesWhatTheServerWould() throws IOException {
         for (String line :
                 List.of("letAnySaslUserDoX=all", "authProvider.1=com.example.Ldap", "secureClientPort=2281")) {
