@@ -39,6 +39,8 @@ final class OptionFit {
             migrate: --no-backup excludes --backup
             migrate: --config excludes --to=apache
             migrate: --accept-session-loss needs --to=apache
+            cert issue: --server --token-file --tls --key-store --key-store-password-file never
+            cert issue: --digest-file --jaas-file --admin-port --connect-timeout never
             doctor: CLUSTER excludes --from
             timeline: CLUSTER excludes --from
             bundle: CLUSTER excludes --from
@@ -60,7 +62,10 @@ final class OptionFit {
             inspect repair: --cut excludes --undo
             backup: --log-dir needs --from
             backup: CLUSTER --node excludes --from
+            backup: --history excludes --follow
+            backup: --s3-endpoint needs --follow
             restore: CLUSTER never
+            undelete: --log-dir --identity-file --s3-endpoint needs --from
             ls: --long --stat --watch excludes --count
             get: --raw --hex excludes --json
             find: --long excludes --count

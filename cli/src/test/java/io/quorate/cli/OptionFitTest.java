@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.quorate.cli.output.Console;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,6 +111,13 @@ class OptionFitTest {
         "init a -s b, --server has no effect on init without --join",
         "inspect --tls verify dir, --tls has no effect on inspect verify",
         "doctor --from logs -s a, with --from",
+        "cert issue app --token-file t, --token-file has no effect on cert issue",
+        "cert issue app -s a, --server has no effect on cert issue",
+        "backup store --follow --history 2, --history has no effect on backup with --follow",
+        "backup b.tar.gz --s3-endpoint http://127.0.0.1:1, without --follow",
+        "backup store --follow --s3-endpoint http://127.0.0.1:1, without s3://",
+        "undelete /a --identity-file key, without --from",
+        "undelete /a --log-dir logs, without --from",
         "status --interval 1s, without --watch",
         "bench --writes 5, no effect on the workload write",
         "bench FILL --duration 1s, no effect on the workload fill",
@@ -123,6 +132,31 @@ class OptionFitTest {
     @CsvSource({"status -w --interval 1s", "init --tls a", "init --join a -s b"})
     void takes(String line) {
         assertThat(Parser.parse(Words.of(line).texts()).remark()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "restore @",
+        "undelete /a --from @ -s 127.0.0.1:1",
+        "inspect verify @",
+        "inspect tree @",
+        "inspect history @ /a"
+    })
+    void anArchiveTakesNoOptionOfStoresOrNodes(String line) throws IOException {
+        Path archive = Files.write(home.resolve("b.tar.gz"), new byte[] {0x1f, (byte) 0x8b});
+        for (String option : List.of("--identity-file key", "--s3-endpoint http://127.0.0.1:1", "--log-dir logs")) {
+            assertThat(run(Words.of(line.replace("@", archive.toString()) + " " + option)
+                            .texts()))
+                    .startsWith("2 ")
+                    .contains("has no effect");
+        }
+    }
+
+    @Test
+    void aDiffTakesAKeyOnlyIfOneSideIsAStore() {
+        assertThat(run(List.of("inspect", "diff", home + "@0x1", home.toString(), "--identity-file", "key")))
+                .startsWith("2 ")
+                .contains("--identity-file has no effect");
     }
 
     @Test

@@ -78,6 +78,7 @@ final class FollowOptions {
                 && (keep != null || !recipients.isEmpty() || metrics != null || StoreOptions.isBucket(destination))) {
             throw CliException.usage("--keep, --encrypt-to, --metrics and s3:// are for --follow");
         }
+        stores.refuseUnused(List.of(destination));
         return follow;
     }
 

@@ -96,6 +96,7 @@ public final class RestoreCommand implements Command {
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
         StopPoint point = Point.parse(at);
+        sources.refuseUnused(backup, logDir);
         targets.addAll(moreTargets);
         List<DirectoryArgument> arguments = DirectoryArgument.parse(targets);
         try (Reading reading = new Reading(invocation.console())) {

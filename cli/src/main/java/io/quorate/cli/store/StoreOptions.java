@@ -7,6 +7,7 @@ import io.quorate.storage.disk.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -34,6 +35,14 @@ public final class StoreOptions {
                         || new LocalDisk()
                                 .list(path).stream()
                                         .anyMatch(name -> name.equals(Heartbeat.KEY) || History.parse(name) != null));
+    }
+
+    /** For a command that is to use these locations, and no others. */
+    public void refuseUnused(List<String> locations) {
+        if (endpoint != null && locations.stream().noneMatch(StoreOptions::isBucket)) {
+            throw CliException.usage("--s3-endpoint has no effect without s3://BUCKET/PREFIX")
+                    .advise("Leave it out, or name a bucket.");
+        }
     }
 
     /** It is neither read nor created yet. */

@@ -79,8 +79,8 @@ final class UndeleteCommand implements Command.Changing {
         chroot = invocation.target().chroot().isEmpty()
                 ? ZnodePaths.ROOT
                 : invocation.target().chroot();
-        if (logDir != null && from == null) {
-            throw CliException.usage("--log-dir goes with --from");
+        if (from != null) {
+            sources.refuseUnused(from, logDir);
         }
         if (SystemTree.of(invocation).holds(path)) {
             throw CliException.refused(path + " belongs to the server. Nothing was changed.");

@@ -55,10 +55,15 @@ public final class DiffCommand implements Command.ReadOnly {
 
     private Operand open(String typed, @Nullable Path logDir, Invocation invocation, Reading reading)
             throws IOException {
+        String location = location(typed);
+        StopPoint point = location.equals(typed) ? null : Point.parse(typed.substring(location.length() + 1));
+        return new Operand(sources.at(location, logDir, point, invocation, reading));
+    }
+
+    /** An operand without its point. */
+    private static String location(String typed) {
         int at = typed.lastIndexOf('@');
-        boolean plain = at <= 0 || Files.exists(Path.of(typed));
-        StopPoint point = plain ? null : Point.parse(typed.substring(at + 1));
-        return new Operand(sources.at(plain ? typed : typed.substring(0, at), logDir, point, invocation, reading));
+        return at <= 0 || Files.exists(Path.of(typed)) ? typed : typed.substring(0, at);
     }
 
     private record Operand(Opened opened) {
@@ -102,6 +107,7 @@ public final class DiffCommand implements Command.ReadOnly {
     @Override
     public Result run(Invocation invocation) throws IOException {
         Typed.atLeast(0, limit, "--limit");
+        sources.refuseUnused(location(first), location(second));
         try (Reading reading = new Reading(invocation.console())) {
             Operand a = open(first, logDirOfA, invocation, reading);
             Operand b = open(second, logDirOfB, invocation, reading);

@@ -66,6 +66,7 @@ public final class ZnodeHistoryCommand implements Command.ReadOnly {
     public Result run(Invocation invocation) throws IOException {
         boolean swapped = !holdsFiles(first) && holdsFiles(second);
         ZnodePath znode = ZnodePath.of(ZnodePaths.resolve(ZnodePaths.ROOT, swapped ? first : second));
+        sources.refuseUnused(swapped ? second : first, logDir);
         try (Reading reading = new Reading(invocation.console())) {
             return show(
                     znode, sources.whole(swapped ? second : first, logDir, invocation, reading), invocation, reading);

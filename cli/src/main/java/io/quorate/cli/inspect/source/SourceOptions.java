@@ -40,22 +40,27 @@ public final class SourceOptions {
         if (isBackup()) {
             throw CliException.usage(path + " is a backup, and this needs the files of a node");
         }
+        sources.refuseUnused(path, logDir);
         return Source.find(Path.of(path), logDir);
     }
 
     public Source whole(Invocation invocation, Reading reading) throws IOException {
+        sources.refuseUnused(path, logDir);
         return sources.whole(path, logDir, invocation, reading);
     }
 
     public Source since(StopPoint from, Invocation invocation, Reading reading) throws IOException {
+        sources.refuseUnused(path, logDir);
         return sources.since(path, logDir, from, invocation, reading);
     }
 
     public Opened at(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
+        sources.refuseUnused(path, logDir);
         return sources.at(path, logDir, point, invocation, reading);
     }
 
     Opened withClientsAt(@Nullable StopPoint point, Invocation invocation, Reading reading) throws IOException {
+        sources.refuseUnused(path, logDir);
         return sources.withClientsAt(path, logDir, point, invocation, reading);
     }
 }

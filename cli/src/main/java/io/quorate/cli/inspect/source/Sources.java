@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,6 +49,35 @@ public final class Sources {
         }
     }
 
+    /** Refuses the options that none of a command's locations has a use for. */
+    public void refuseUnused(String... locations) throws IOException {
+        stores.refuseUnused(List.of(locations));
+        if (identityFile == null) {
+            return;
+        }
+        for (String location : locations) {
+            // What is missing gets its own error.
+            if (StoreOptions.isStore(location) || !Files.exists(Path.of(location))) {
+                return;
+            }
+        }
+        throw CliException.usage("--identity-file has no effect without a store that backup --follow wrote")
+                .advise("Leave it out. Archives and a node's files are not encrypted.");
+    }
+
+    /** The same for one location, and the {@code --log-dir} that goes with it. */
+    public void refuseUnused(String location, @Nullable Path logDir) throws IOException {
+        refuseUnused(location);
+        refuseLogDirOfBackup(location, logDir);
+    }
+
+    private static void refuseLogDirOfBackup(String location, @Nullable Path logDir) throws IOException {
+        if (logDir != null && isBackup(location)) {
+            throw CliException.usage("a log directory has no effect on " + location + ", which is a backup")
+                    .advise("Leave it out. A backup holds its own logs.");
+        }
+    }
+
     /** Every snapshot and log. Of a store, those since the cluster was last restored. */
     public Source whole(String location, @Nullable Path logDir, Invocation invocation, Reading reading)
             throws IOException {
@@ -69,6 +99,7 @@ public final class Sources {
     public Opened at(
             String location, @Nullable Path logDir, @Nullable StopPoint point, Invocation invocation, Reading reading)
             throws IOException {
+        refuseLogDirOfBackup(location, logDir);
         if (StoreOptions.isStore(location)) {
             try (StoreSource store = store(location, invocation, reading)) {
                 return store.at(point == null ? StopPoint.END : point);
