@@ -120,8 +120,11 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
             unchecked.addAll(way.unchecked());
         }
         List<String> checked = readCluster(cluster, view);
-        for (NodeReport node : withAgents) {
-            checkOnDisk(cluster, node);
+        // The way back has judged the files already, and by Apache's rules.
+        if (!forApache) {
+            for (NodeReport node : withAgents) {
+                checkOnDisk(cluster, node);
+            }
         }
         return report(checked);
     }
@@ -261,15 +264,15 @@ public final class ConfigCheckCommand implements Command.ReadOnly {
             StartCheck start = agent == null ? null : agent.getIfKnown(Api.START_CHECK, StartCheck.class);
             if (start == null) {
                 unchecked.add(name + ": its files, as its release is older. Check a copy of its zoo.cfg");
-            } else if (start.refusal() != null && !(forApache && start.unsupported())) {
+            } else if (start.refusal() != null) {
                 problems.add(Problem.error(name + " would not start from its files: " + start.refusal()));
             } else {
                 List<String> edited = NodeValues.of(cluster, node).edits().stream()
                         .map(ConfigValues.Edit::key)
                         .toList();
                 if (!edited.isEmpty()) {
-                    unchecked.add(name + ": whether the edits of " + Text.list(edited)
-                            + " are sound, which wait for a restart. Check a copy of its zoo.cfg");
+                    unchecked.add(name + ": the edits of " + Text.list(edited)
+                            + ", which wait for a restart. Check a copy of its zoo.cfg");
                 }
             }
         } catch (IOException | CliException e) {
