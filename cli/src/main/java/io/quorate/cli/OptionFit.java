@@ -19,7 +19,7 @@ final class OptionFit {
     /**
      * {@code COMMAND: OPTIONS needs|excludes CONDITIONS}, or {@code COMMAND: OPTIONS never}. One of the conditions is
      * enough. Each is an option or an operand's label, and may have a value after {@code =}. A rule for a group holds for
-     * all of its commands.
+     * all of its commands. One that ends in {@code unless OPTION} does not hold if that option is given.
      */
     private static final String RULES = """
             demo: CLUSTER never
@@ -61,9 +61,10 @@ final class OptionFit {
             inspect verify: CLUSTER never
             inspect repair: --cut excludes --undo
             backup: --log-dir needs --from
-            backup: CLUSTER --node excludes --from
             backup: --history excludes --follow
             backup: --s3-endpoint needs --follow
+            backup: --node excludes --from
+            backup: CLUSTER excludes --from unless --follow
             restore: CLUSTER never
             undelete: --log-dir --identity-file --s3-endpoint needs --from
             ls: --long --stat --watch excludes --count
@@ -90,10 +91,16 @@ final class OptionFit {
         NEVER
     }
 
-    record Rule(String command, List<String> options, Kind kind, List<String> conditions) {
+    record Rule(
+            String command,
+            List<String> options,
+            Kind kind,
+            List<String> conditions,
+            @Nullable String unless) {
         static Rule parse(String line) {
             String[] halves = line.split(": ", 2);
-            List<String> words = List.of(halves[1].split(" ", -1));
+            String[] clauses = halves[1].split(" unless ", 2);
+            List<String> words = List.of(clauses[0].split(" ", -1));
             int at = 0;
             while (!words.get(at).matches("needs|excludes|never")) {
                 at++;
@@ -103,7 +110,12 @@ final class OptionFit {
                 options.addAll(clusterOptions());
             }
             Kind kind = Kind.valueOf(words.get(at).toUpperCase(Locale.ROOT));
-            return new Rule(halves[0], options, kind, words.subList(at + 1, words.size()));
+            return new Rule(
+                    halves[0],
+                    options,
+                    kind,
+                    words.subList(at + 1, words.size()),
+                    clauses.length == 1 ? null : clauses[1]);
         }
     }
 
@@ -171,6 +183,9 @@ final class OptionFit {
 
     /** The end of a sentence on why the rule's options would have no effect; null if they would have one. */
     private @Nullable String misfit(Rule rule) {
+        if (rule.unless() != null && holds(rule.unless())) {
+            return null;
+        }
         String met = null;
         for (String condition : rule.conditions()) {
             met = met == null && holds(condition) ? condition : met;

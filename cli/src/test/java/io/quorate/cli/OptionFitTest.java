@@ -118,6 +118,8 @@ class OptionFitTest {
         "backup store --follow --s3-endpoint http://127.0.0.1:1, without s3://",
         "undelete /a --identity-file key, without --from",
         "undelete /a --log-dir logs, without --from",
+        "backup file --from dir -s a, --server has no effect on backup with --from",
+        "backup --follow store --from dir --node 1, --node has no effect",
         "status --interval 1s, without --watch",
         "bench --writes 5, no effect on the workload write",
         "bench FILL --duration 1s, no effect on the workload fill",
@@ -129,7 +131,12 @@ class OptionFitTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"status -w --interval 1s", "init --tls a", "init --join a -s b"})
+    @CsvSource({
+        "status -w --interval 1s",
+        "init --tls a",
+        "init --join a -s b",
+        "backup --follow store --from dir -s a --tls"
+    })
     void takes(String line) {
         assertThat(Parser.parse(Words.of(line).texts()).remark()).isNull();
     }

@@ -183,6 +183,20 @@ class FollowTest {
 
     @Test
     @Tag("faults")
+    void aDirectoryIsFollowedOnTheWordOfTheServerThatIsNamed() throws Exception {
+        Ensemble ensemble = harness.ensemble(3, APACHE).start();
+        Node node = ensemble.leader();
+        Following backup = new Following(
+                        harness, ensemble, store, "--from", node.dataDir().toString(), "-s", node.address())
+                .start()
+                .awaitCaughtUp();
+        Clients.create(node.client(), "/shipped", "");
+        backup.awaitCaughtUp();
+        assertThat(tree().assertExit(0).out()).contains("/shipped");
+    }
+
+    @Test
+    @Tag("faults")
     void ofApachesFilesOnlyWhatIsCommittedIsShipped() throws Exception {
         Ensemble ensemble = harness.ensemble(3, APACHE).start();
         Node leader = ensemble.leader();
