@@ -114,6 +114,9 @@ public record TokenFile(List<Token> tokens) {
         if (secret.matches(".*[ \t]#.*")) {
             throw new IOException(where + "a comment needs a line of its own");
         }
+        if (secret.matches("([\"']).*\\1")) {
+            throw new IOException(where + "write the secret without quotes");
+        }
         if (secret.length() < MIN_SECRET_CHARS || secret.length() > MAX_SECRET_CHARS || !secret.matches("[ -~]+")) {
             throw new IOException(where + "a secret has " + MIN_SECRET_CHARS + " to " + MAX_SECRET_CHARS
                     + " printable ASCII characters");

@@ -36,6 +36,14 @@ class TokensTest {
     }
 
     @Test
+    void quotesAreNotTakenForPartOfASecret() {
+        for (char quote : new char[] {'\'', '"'}) {
+            assertThatThrownBy(() -> TokenFile.parse("[tokens]\nops admin " + quote + OPS.secret() + quote))
+                    .hasMessage("line 2: write the secret without quotes");
+        }
+    }
+
+    @Test
     void aCommentAtTheTopIsNamedAsTheMistake() {
         for (String below : List.of(LIST, WATCH.secret())) {
             assertThatThrownBy(() -> TokenFile.parse("\n# ours\n" + below))
