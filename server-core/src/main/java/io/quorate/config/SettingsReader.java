@@ -113,6 +113,11 @@ final class SettingsReader {
     }
 
     private void unknown(String where, String name) {
+        if (name.equals("export")) {
+            settings.warn(
+                    where + ": this file is not a shell script, so the line sets nothing. Remove the word export.");
+            return;
+        }
         Optional<String> nearest = Keys.nearest(name);
         String remark = where + ": unknown key."
                 + nearest.map(known -> " Did you mean " + Settings.shown(known) + "?")

@@ -224,6 +224,14 @@ class ConfigLoaderTest {
     }
 
     @Test
+    void aShellsExportIsNamedAsTheCause() throws IOException {
+        assertThat(load(ENSEMBLE + "export maxClientCnxns=5").warnings())
+                .singleElement()
+                .asString()
+                .contains(":9: export", "Remove the word export");
+    }
+
+    @Test
     void unknownAndRepeatedKeysWarn() throws IOException {
         assertThat(load(ENSEMBLE
                                 + "maxClientCxns=5\nsyncLimit=6\nforceSync=no\nServer.4=d:1:2\n4lw.commands.whitelist=mnrt")

@@ -7,6 +7,10 @@ import java.net.NoRouteToHostException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertPathValidatorException.BasicReason;
+import java.security.cert.PKIXReason;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +37,23 @@ public final class NoAnswerException extends IOException {
         return new NoAnswerException(
                 contact,
                 switch (contact) {
-                    case TLS_FAILED -> contact.words() + ": " + failure.getMessage();
+                    case TLS_FAILED -> contact.words() + ": " + whyTlsFailed(failure);
                     case RESET, UNREADABLE -> Objects.requireNonNullElse(failure.getMessage(), contact.words());
                     default -> contact.words();
                 },
                 failure);
+    }
+
+    private static @Nullable String whyTlsFailed(IOException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertPathBuilderException
+                    || (cause instanceof CertPathValidatorException invalid
+                            && (invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR
+                                    || invalid.getReason() == BasicReason.INVALID_SIGNATURE))) {
+                return "its certificate is not from a trusted authority; give the cluster's authority with --ca-file";
+            }
+        }
+        return failure.getMessage();
     }
 
     private static Contact classify(IOException failure) {

@@ -121,6 +121,9 @@ final class VerifyCommand implements Command.ReadOnly {
             tree = deep ? replayed.tree() : null;
         }
         List<FileProblem> problems = new ArrayList<>(found.problems());
+        // A store names its own holes. The logs that were made of its objects would show each again, under their names.
+        problems.removeIf(problem -> isGap(problem)
+                && reading.losses().stream().anyMatch(loss -> isGap(loss) && loss.afterZxid() == problem.afterZxid()));
         problems.addAll(reading.losses());
         if (tree != null && tree.digestMismatches() > 0) {
             long zxid = tree.firstMismatchZxid();
@@ -140,6 +143,10 @@ final class VerifyCommand implements Command.ReadOnly {
                 member ? found.epochs().accepted() : null,
                 member ? found.epochs().current() : null,
                 files.isBackup());
+    }
+
+    private static boolean isGap(FileProblem problem) {
+        return problem.kind() == FileProblem.Kind.LOG_GAP || problem.kind() == FileProblem.Kind.MISSING_LOG;
     }
 
     private static Verdict oneFile(Source source, Reading reading) throws IOException {

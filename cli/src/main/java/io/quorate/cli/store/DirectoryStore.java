@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,6 +76,10 @@ record DirectoryStore(Path root) implements ObjectStore {
             }
             DISK.rename(part, file);
             DISK.syncDirectory(folder);
+        } catch (FileSystemException namesItsFile) {
+            throw namesItsFile;
+        } catch (IOException e) {
+            throw e.getMessage() == null ? e : new IOException(file + ": " + e.getMessage(), e);
         } finally {
             Files.deleteIfExists(part);
         }

@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code backup --follow}: a thread for each part, each of which tries again after a failure, until one refuses. */
@@ -113,7 +114,10 @@ public final class Follower {
                     + Zxid.hex(resumed.cursor().zxid()) + ".");
         }
         meters.watch(shipper, keeper);
-        repeat("transactions", 0, shipper::step);
+        repeat("transactions", 0, shipper::step, failureTick -> {
+            Shipper.Lead lead = shipper.lead();
+            return lead != null && lead.completeTick() > failureTick;
+        });
         repeat("bases", UPKEEP_MILLIS, keeper::step);
         repeat("merging", UPKEEP_MILLIS, merger::step);
         repeat("addresses", 2 * UPKEEP_MILLIS, () -> {
@@ -125,19 +129,30 @@ public final class Follower {
     }
 
     private void repeat(String part, long pauseMillis, Step step) {
-        Thread thread = new Thread(() -> loop(part, pauseMillis, step), "follow-" + part);
+        repeat(part, pauseMillis, step, failureTick -> false);
+    }
+
+    /** A step that passes may have had nothing to store, so only {@code recovered} shows that a failure is over. */
+    private void repeat(String part, long pauseMillis, Step step, LongPredicate recovered) {
+        Thread thread = new Thread(() -> loop(part, pauseMillis, step, recovered), "follow-" + part);
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((dead, failure) -> ended.completeExceptionally(failure));
         threads.add(thread);
         thread.start();
     }
 
-    private void loop(String part, long pauseMillis, Step step) {
+    private void loop(String part, long pauseMillis, Step step, LongPredicate recovered) {
         long retryMillis = 0;
         Map<String, Long> warned = new HashMap<>();
+        boolean toldOfFailure = false;
+        long lastFailureTick = 0;
         while (!ended.isDone()) {
             try {
                 step.run();
+                if (toldOfFailure && recovered.test(lastFailureTick)) {
+                    console.remark(part + ": the store has caught up again.");
+                    toldOfFailure = false;
+                }
                 retryMillis = 0;
             } catch (InterruptedException e) {
                 return;
@@ -146,7 +161,8 @@ public final class Follower {
                     throw failure;
                 }
                 meters.countFailure();
-                warn(part + ": " + Failures.explain(e).getMessage() + "; trying again", warned);
+                lastFailureTick = clock.tick();
+                toldOfFailure |= warn(part + ": " + Failures.explain(e).getMessage() + "; trying again", warned);
                 retryMillis =
                         Math.min(LAST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, retryMillis + FIRST_RETRY_MILLIS));
             }
@@ -164,12 +180,14 @@ public final class Follower {
     }
 
     /** Each kind of failure is told once a minute, whichever object or zxid it names. */
-    private void warn(String message, Map<String, Long> warned) {
+    private boolean warn(String message, Map<String, Long> warned) {
         long now = clock.tick();
         warned.values().removeIf(tick -> now - tick >= REPEAT_WARNING_MILLIS);
         if (!ended.isDone() && warned.putIfAbsent(message.replaceAll("[0-9a-f]{4,}", ""), now) == null) {
             console.warn(message);
+            return true;
         }
+        return false;
     }
 
     /** Lets each part finish its step, so that what has been read is stored, and then frees the store for the next writer. */

@@ -2,6 +2,8 @@ package io.quorate.cli.backup.follow;
 
 import io.quorate.cli.store.catalog.Base;
 import io.quorate.cli.store.catalog.Catalog;
+import io.quorate.cli.store.catalog.Shelf;
+import io.quorate.wire.Zxid;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
@@ -20,6 +22,9 @@ final class Keeper implements Closeable {
     private @Nullable Candidate candidate;
     private final long startTick;
     private long nextListingTick;
+
+    /** Whether the last listing had no base that leads to what has been shipped. */
+    private boolean cutOff;
 
     Keeper(Shipping shipping, Shipper shipper) {
         this.shipping = shipping;
@@ -45,6 +50,7 @@ final class Keeper implements Closeable {
         if (now >= nextListingTick) {
             Catalog catalog = Catalog.of(shipping.store().list());
             shipper.noteListing(catalog);
+            noteLosses(catalog, lead);
             for (String key :
                     shipping.retention().expired(catalog, shipping.clock().wallMillis())) {
                 shipping.store().delete(key);
@@ -63,10 +69,27 @@ final class Keeper implements Closeable {
         }
     }
 
+    /** The lead is older than the listing, so all that it names was stored by then. */
+    private void noteLosses(Catalog catalog, Shipper.Lead lead) {
+        Shelf shelf = catalog.newest();
+        int order = shelf == null ? -1 : shelf.history().compareTo(lead.history());
+        long shipped = lead.cursor().zxid();
+        boolean lost = shelf == null || order < 0 || (order == 0 && shelf.baseFor(shipped) == null);
+        if (lost && !needsBase(lead)) {
+            shipping.news()
+                    .accept(shipping.store().name() + " has lost objects, and no longer restores " + Zxid.hex(shipped)
+                            + ". Later points need a new base, which is taken next.");
+        }
+        cutOff = lost;
+    }
+
+    boolean needsBase(Shipper.Lead lead) {
+        return cutOff || (lead.needsBase() && newestBase(lead).equals(lead.base()));
+    }
+
     private boolean isDue(Shipper.Lead lead) {
         Base base = newestBase(lead);
-        boolean isFirst = base.equals(lead.base());
-        return (isFirst && lead.needsBase())
+        return needsBase(lead)
                 || shipping.retention()
                         .baseDue(
                                 base,
@@ -86,7 +109,12 @@ final class Keeper implements Closeable {
         Base base = waiting.packed.base();
         if (vouched && lead.history().equals(base.history()) && lead.cursor().zxid() >= base.zxid()) {
             shipping.store().put(base.key(), waiting.packed.file());
-            shipper.noteBase(waiting.packed);
+            shipper.noteBase(waiting.packed, cutOff);
+            if (cutOff) {
+                // This base may have been taken before the loss, so the next step looks again.
+                nextListingTick = shipping.clock().tick();
+                cutOff = false;
+            }
             newest = base;
             baseBytes = waiting.packed.bytes();
             logBytesAtBase = waiting.logBytes;

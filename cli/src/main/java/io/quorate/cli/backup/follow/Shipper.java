@@ -226,10 +226,13 @@ final class Shipper implements Closeable {
         }
     }
 
-    /** Notes what a newer base was taken with. From any thread. */
-    synchronized void noteBase(Shipping.Packed packed) throws IOException {
+    /** Notes what a newer base was taken with. A store that has lost objects is told even what it knew. From any thread. */
+    synchronized void noteBase(Shipping.Packed packed, boolean afterLoss) throws IOException {
         Lead current = lead;
         if (current != null && current.history().equals(packed.base().history())) {
+            if (afterLoss) {
+                about.write(shipping.store(), current.history());
+            }
             amend(
                     current.history(),
                     new About(

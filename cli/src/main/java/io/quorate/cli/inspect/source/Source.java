@@ -39,6 +39,9 @@ public record Source(
         Layout layout = source.layout();
         boolean hasEpochs = Files.exists(layout.snapshotDir().resolve(Epochs.ACCEPTED));
         if (source.logs().isEmpty() && source.snapshots().isEmpty() && !hasEpochs) {
+            if (logDir == null && Files.isDirectory(path) && DISK.list(path).isEmpty()) {
+                throw CliException.failed(path + " is empty: it holds no ZooKeeper log or snapshot, and no backup");
+            }
             throw CliException.failed(layout.snapshotDir() + " holds no ZooKeeper log or snapshot");
         }
         return source;

@@ -14,6 +14,8 @@ import io.quorate.txn.NodeKind;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooKeeper;
 
@@ -111,8 +113,16 @@ public final class TreeWriter {
     public Written write(Subtree subtree, String scope, Graft.IfPresent ifPresent, String resume)
             throws IOException, InterruptedException, KeeperException {
         channel.rehearse(top);
+        // Parents are never overwritten, so they are tallied apart. While they have a child, none can be swept away.
+        boolean keepsParents = !scope.equals(top) && Lookups.exists(client, scope);
+        AtomicLong differingParents = new AtomicLong();
         try (Progress progress = invocation.console().progress("writing", surveyed)) {
             read(subtree, new Nesting(channel::close), true, (znode, parentCounter) -> {
+                if (keepsParents && znode.path().equals(scope)) {
+                    channel.flush();
+                    differingParents.set(
+                            Objects.requireNonNullElse(channel.tally().differing(), 0L));
+                }
                 channel.write(
                         znode,
                         parentCounter,
@@ -130,7 +140,11 @@ public final class TreeWriter {
             throw e;
         }
         Written tally = channel.tally();
-        return new Written(Math.max(0, tally.created() - newParents.size()), tally.existing(), tally.differing());
+        Long differing = tally.differing();
+        return new Written(
+                Math.max(0, tally.created() - newParents.size()),
+                tally.existing(),
+                differing == null ? null : differing - differingParents.get());
     }
 
     private void read(Subtree subtree, Nesting nesting, boolean writing, Pass pass)

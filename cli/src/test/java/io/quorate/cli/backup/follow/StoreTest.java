@@ -8,6 +8,7 @@ import com.exceptionfactory.jagged.x25519.X25519KeyPairGenerator;
 import io.quorate.agent.api.ApiJson;
 import io.quorate.cli.Output;
 import io.quorate.cli.inspect.NodeFiles;
+import io.quorate.cli.store.About;
 import io.quorate.cli.store.Heartbeat;
 import io.quorate.cli.store.ObjectStore;
 import io.quorate.cli.store.Packing;
@@ -210,7 +211,9 @@ class StoreTest {
         quorate("inspect", "verify", root).exits(0);
         Files.delete(files.get(lost));
         String loss = "has lost the transactions after 0x" + lost + " and up to 0x" + (lost + 1);
-        assertThat(quorate("inspect", "verify", root).exits(1).out()).contains(loss);
+        assertThat(quorate("inspect", "verify", root).exits(1).out())
+                .contains(loss)
+                .doesNotContain("nothing is lost", " in log.");
         assertThat(quorate("inspect", "log", root).exits(1).err()).contains(loss);
         quorate("restore", root).exits(0);
     }
@@ -228,6 +231,35 @@ class StoreTest {
             assertThat(shipper.lead().needsBase()).isTrue();
         }
         assertThat(news).singleElement().asString().contains("has lost objects", "only 0x0 to 0x1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 0, 1, 2})
+    void aRunningWriterNoticesALostObjectAndWantsABase(int lost) throws Exception {
+        history(History.Origin.START, 0);
+        Path base = root.resolve(Catalog.of(store.list()).newest().lastBase().key());
+        new About(null, null, List.of()).write(store, history);
+        List<Path> files = List.of(base, segment(10), segment(20));
+        List<String> news = new ArrayList<>();
+        Shipping shipping =
+                new Shipping(store, packing, new Retention(1000), null, folder, Clock.SYSTEM, new Random(1), news::add);
+        try (Shipper shipper = new Shipper(shipping, new Merger(shipping), Catalog.of(store.list()));
+                Keeper keeper = new Keeper(shipping, shipper)) {
+            if (lost >= 0) {
+                Files.delete(files.get(lost));
+            }
+            keeper.step();
+            assertThat(keeper.needsBase(shipper.lead())).isEqualTo(lost >= 0);
+        }
+        assertThat(news).hasSize(lost >= 0 ? 1 : 0).allMatch(line -> line.contains("no longer restores 0x2"));
+    }
+
+    @Test
+    void anEmptiedStoreIsNotTakenForANode() throws IOException {
+        Files.createDirectories(root);
+        assertThat(quorate("restore", root).exits(1).err())
+                .contains(root + " is empty")
+                .doesNotContain("version-2");
     }
 
     @Test
