@@ -67,6 +67,28 @@ class UndeleteFromStoreTest {
 
     @Test
     @Tag("faults")
+    void aDamagedOldBaseIsNotInTheWay() throws Exception {
+        Destination store = Destination.Directory.in(harness.folder());
+        Ensemble ensemble = harness.ensemble(QUORATE).start();
+        ZooKeeper client = ensemble.client();
+        Clients.create(client, "/app", "kept");
+        Following backup = new Following(harness, ensemble, store).start().awaitCaughtUp();
+        client.delete("/app", -1);
+        backup.awaitCaughtUp().kill();
+        try (Stream<Path> files = Files.walk(Path.of(store.location()).toRealPath())) {
+            Path base = files.filter(file -> file.getFileName().toString().startsWith("snapshot-"))
+                    .findAny()
+                    .orElseThrow();
+            Files.writeString(base.resolveSibling("snapshot-0000000000000000-1.gz"), "damaged");
+        }
+
+        store.read("--server=" + ensemble.connectString(), "undelete", "/app", "-y", "--from", store.location())
+                .assertExit(0);
+        assertThat(Clients.read(client, "/app")).isEqualTo("kept");
+    }
+
+    @Test
+    @Tag("faults")
     void aDamagedEndHidesTheDeletionButNotAnEarlierPoint() throws Exception {
         Destination store = Destination.Directory.in(harness.folder());
         Ensemble ensemble = harness.ensemble(QUORATE).start();

@@ -139,6 +139,18 @@ class UndeleteTest {
     }
 
     @Test
+    void aParentIsNotCountedAmongWhatOverwriteWouldRestore() throws Exception {
+        Clients.create(root, "/above", "then");
+        Clients.create(root, "/above/sibling", "");
+        Clients.create(root, "/above/top", "then");
+        String point = "0x" + Long.toHexString(root.exists("/above/top", false).getCzxid());
+        deleteAll("/above");
+        Clients.create(root, "/above", "now");
+        Clients.create(root, "/above/top", "now");
+        assertThat(cli.ok(token, "undelete", "/above/top", "-y", "--at", point)).contains("of 1 is not as it was");
+    }
+
+    @Test
     void keepsWhatExistsUnlessAskedAndGoesToAnyPoint() throws Exception {
         Clients.create(root, "/outer", "parent");
         Trees.log(root, "/outer/sibling");

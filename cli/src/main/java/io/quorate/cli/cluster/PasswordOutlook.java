@@ -28,8 +28,9 @@ public final class PasswordOutlook {
             case "keying" -> "Session passwords are being keyed: " + behind;
             case "unkeying" -> "Clients are being given Apache's session passwords, so that it can join: " + behind;
             case "mixed" ->
-                "Session passwords were keyed when a node that cannot check them had to join. A session from before"
-                        + " then expires if its client moves to that node.";
+                "Session passwords can be worked out from session ids, as on Apache, until there are three voters or"
+                        + " more and every member can check keyed ones. They were keyed before. A session from then"
+                        + " expires if its client moves to a node that cannot check them.";
             case "open" ->
                 "Session passwords can be worked out from session ids, as on Apache. They are keyed once there are"
                         + " three voters or more, and every member serves on a release that can check them.";

@@ -94,7 +94,7 @@ final class MigrateCommand implements Command.Changing {
             }
             unchecked.addAll(way.unchecked());
         }
-        return rollout.carryOut(unchecked, plan -> {
+        return rollout.carryOut(unchecked.stream().distinct().toList(), plan -> {
             plan.fact("notCarriedOver", lost);
             lost.forEach(plan::warn);
             if (goal == Implementation.QUORATE && configs.isEmpty()) {
