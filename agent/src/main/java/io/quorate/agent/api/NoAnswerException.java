@@ -50,7 +50,7 @@ public final class NoAnswerException extends IOException {
                     || (cause instanceof CertPathValidatorException invalid
                             && (invalid.getReason() == PKIXReason.NO_TRUST_ANCHOR
                                     || invalid.getReason() == BasicReason.INVALID_SIGNATURE))) {
-                return "its certificate is not from a trusted authority; give the cluster's authority with --ca-file";
+                return "its certificate is not from a trusted authority; check --ca-file or, between nodes, the trust store";
             }
         }
         return failure.getMessage();
