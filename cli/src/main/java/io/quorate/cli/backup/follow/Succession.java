@@ -58,7 +58,7 @@ final class Succession {
             Upstream.Standing node = nodes.get(index);
             if (!isBehind(node, zxid)) {
                 if (!breaks.containsKey(node.name())) {
-                    return new Follow(index, isStranger(node, cluster));
+                    return new Follow(index, isStranger(node, cluster, zxid));
                 }
                 broken = broken < 0 ? index : broken;
             }
@@ -69,7 +69,7 @@ final class Succession {
             // A standalone server holds no elections, and its first write replaces the id that would show the restore.
             return new Begin(best, History.Origin.RESTORED, "it is now in epoch " + node.epoch());
         }
-        if (isStranger(node, cluster)) {
+        if (isStranger(node, cluster, zxid)) {
             return new Refuse("it holds the history of cluster " + cluster + ", and " + node.name() + " is of cluster "
                     + node.cluster());
         }
@@ -97,12 +97,17 @@ final class Succession {
                 && id.epoch() <= node.epoch();
     }
 
-    private static boolean isStranger(Upstream.Standing node, @Nullable String cluster) {
+    /** A store may have caught a restored cluster under an id that its leader, or its first write alone, then replaces. */
+    private static boolean isStranger(Upstream.Standing node, @Nullable String cluster, long zxid) {
         if (cluster == null || node.cluster() == null || cluster.equals(node.cluster())) {
             return false;
         }
-        RestoredId life = RestoredId.of(UUID.fromString(cluster));
-        return !(node.standalone() && life != null && life.epoch() == node.epoch());
+        UUID stored = UUID.fromString(cluster);
+        RestoredId restored = RestoredId.of(stored);
+        if (restored != null && node.standalone()) {
+            return node.epoch() != Math.max(restored.epoch(), Zxid.epoch(zxid));
+        }
+        return !RestoredId.mayJoin(stored, UUID.fromString(node.cluster()));
     }
 
     /** A zxid with counter 0 is no transaction, and not every node of that epoch shows it. */

@@ -40,6 +40,22 @@ class SuccessionTest {
     }
 
     @Test
+    void aBaseTakenUnderAProvisionalIdGoesOnUnderTheIdThatReplacesIt() {
+        RestoredId provisional = RestoredId.provisional(ZXID, 3, 100);
+        String stored = provisional.uuid().toString();
+        String life = provisional.found(900, 1).uuid().toString();
+        long base = Zxid.of(900, 1);
+        assertThat(Succession.next(stored, base, node(life, base + 1, false), Map.of(), 0))
+                .isEqualTo(new Succession.Follow(0, false));
+        assertThat(Succession.next(stored, base, node(OTHER, base + 1, true), Map.of(), 0))
+                .isEqualTo(new Succession.Follow(0, false));
+        assertThat(Succession.next(stored, base, node(OTHER, base + 1, false), BROKEN, 0))
+                .isInstanceOf(Succession.Refuse.class);
+        assertThat(Succession.next(stored, base, node(OTHER, 1, true), Map.of(), 0))
+                .isInstanceOf(Succession.Refuse.class);
+    }
+
+    @Test
     void aRestoredStandaloneServerIsKnownBeforeAndAfterItsFirstWrite() {
         String life = new RestoredId(5, 900, 1).uuid().toString();
         for (String id : List.of(life, OTHER)) {
