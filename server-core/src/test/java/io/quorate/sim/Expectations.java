@@ -59,6 +59,10 @@ final class Expectations {
             case "epochs-since" -> assertThat(epoch() - ledEpoch).isEqualTo(Long.parseLong(subject));
             case "epochs-above" -> assertThat(epoch()).isGreaterThan(Long.parseLong(subject));
             case "voters" -> assertThat(voters()).isIn(Arrays.asList(subject.split("\\|", -1)));
+            case "take-over-ready" ->
+                assertThat(nodes(subject))
+                        .map(node -> node.status().takeOver().unable())
+                        .containsOnly(List.of());
             case "answer" -> {
                 world.await("an answer for " + subject, () -> clients.answer(subject) != null);
                 assertThat(clients.answer(subject)).isEqualTo(ErrorCode.valueOf(last));

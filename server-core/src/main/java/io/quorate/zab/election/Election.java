@@ -43,6 +43,7 @@ public final class Election {
     private final Map<Long, String> lastConfigs = new HashMap<>();
     private final Map<Long, Answered> answered = new HashMap<>();
     private long round;
+    private Membership greeted;
 
     public Election(
             ReplicaSettings settings,
@@ -62,6 +63,7 @@ public final class Election {
         this.reporter = reporter;
         links = new ElectionLinks(settings, loop, dialer, memberships, reporter, new Inbox());
         advertisements = new Advertisements(settings.id(), settings.tuning().room(), memberships);
+        greeted = memberships.active();
     }
 
     /** The handler for a socket accepted on the election port. */
@@ -93,6 +95,21 @@ public final class Election {
 
     public void pulse() {
         if (takeOver.pulse()) {
+            announce();
+        }
+        if (greeted.version() != memberships.active().version() && !isLooking()) {
+            greetNewMembers();
+        }
+    }
+
+    /** A change of members brings no election, in which they would have met. A take-over needs them to know each other. */
+    private void greetNewMembers() {
+        boolean changed = !greeted.sameMembers(memberships.active());
+        greeted = memberships.active();
+        if (changed && memberships.isMember(id)) {
+            memberships.voters().stream()
+                    .filter(voter -> voter != id && !links.isConnected(voter))
+                    .forEach(links::dial);
             announce();
         }
     }
@@ -182,8 +199,8 @@ public final class Election {
         } else {
             advertisements.forgetRoom(peer);
         }
+        takeOver.heard(peer, theirs);
         if (memberships.isMember(peer)) {
-            takeOver.heard(peer, theirs);
             compareMembership(peer, theirs.config());
         }
     }

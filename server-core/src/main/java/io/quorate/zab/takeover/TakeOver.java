@@ -83,8 +83,12 @@ public final class TakeOver {
         return news;
     }
 
+    /** A joiner may speak before this node learns that it is a member, so strangers are noted too. */
     public void heard(long member, Notification theirs) {
         witnesses.heard(member, theirs);
+        if (!memberships.isMember(member)) {
+            return;
+        }
         if (theirs.missesItsLeader()) {
             lastMissedAt = loop.nowMillis();
         }
@@ -111,6 +115,7 @@ public final class TakeOver {
     /** A leader that comes back on a new link has restarted, or was cut off for good reason to replace it. */
     public void disconnected(long member) {
         witnesses.disconnected(member);
+        witnesses.forgetAbsent(node -> !memberships.isMember(node));
         if (isMissing(member)) {
             deposed = null;
         }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What the other members last said on the election port, in whatever role this node was at the time. */
 final class Witnesses {
@@ -28,6 +29,10 @@ final class Witnesses {
 
     void disconnected(long member) {
         latest.remove(member);
+    }
+
+    void forgetAbsent(Predicate<Long> stranger) {
+        able.removeIf(node -> !isConnected(node) && stranger.test(node));
     }
 
     boolean isAble(long member) {
