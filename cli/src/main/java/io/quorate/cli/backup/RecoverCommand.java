@@ -85,7 +85,7 @@ public final class RecoverCommand implements Command.Changing {
                 page.line(
                         archive == null
                                 ? "Start the voters once a quorum of them holds this state."
-                                : "On each other voter, before starting any: quorate restore " + archive
+                                : "On each other node, before starting any: quorate restore " + archive
                                         + " ZOO_CFG --epoch " + plan.epoch());
                 return;
             }

@@ -80,7 +80,7 @@ public final class RestoreCommand implements Command {
                         plan.znodes(),
                         " znodes. Name a directory to restore it.");
             } else if (done) {
-                page.line("Restored ", plan.zxid(), " as cluster ", plan.cluster(), ". Restore every other voter with");
+                page.line("Restored ", plan.zxid(), " as cluster ", plan.cluster(), ". Restore every other node with");
                 page.line("--at ", plan.zxid(), " --epoch ", plan.epoch(), ", and only then start them.");
             } else {
                 plan.print(page);
