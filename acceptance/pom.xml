@@ -164,6 +164,35 @@
         <test.jvm/>
       </properties>
     </profile>
+    <!-- Busy processes would spoil the tests in the other JVMs, so their test comes afterwards. -->
+    <profile>
+      <id>soak</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>hogs</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
+                <id>hogs</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>hogs</groups>
+                  <reportNameSuffix>hogs</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Curator's own tests and a Kafka broker, each for a class path of its own. -->
     <profile>
       <id>ecosystem</id>

@@ -44,6 +44,7 @@ class SteadyLeaderTest {
     final Harness harness = new Harness();
 
     @Test
+    @Tag("hogs")
     void atSaturationBesideCpuHogs() throws Exception {
         Ensemble ensemble = usual().start();
         long firstEpoch = epoch(ensemble);
