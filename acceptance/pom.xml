@@ -164,6 +164,13 @@
         <test.jvm/>
       </properties>
     </profile>
+    <!-- One control plane with its pods is enough for two cores. -->
+    <profile>
+      <id>kubernetes</id>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
+    </profile>
     <!-- Busy processes would spoil the tests in the other JVMs, so their test comes afterwards. -->
     <profile>
       <id>soak</id>
