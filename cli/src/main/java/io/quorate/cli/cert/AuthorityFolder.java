@@ -36,6 +36,9 @@ public record AuthorityFolder(Path path) {
     /** The certificates to trust: that authority's and, during a change, its successor's. */
     public static final String TRUSTED = "ca.pem";
 
+    /** The same and the authorities of an existing cluster's client ports, for a context that needs both. */
+    public static final String TRUSTED_WITH_OTHERS = "trusted.pem";
+
     /** A node's key and certificate, in its folder. */
     static final String NODE = "node.pem";
 
@@ -148,6 +151,9 @@ public record AuthorityFolder(Path path) {
 
     void setTrusted(Authority authority, boolean trusted) throws IOException, GeneralSecurityException {
         setTrusted(path.resolve(TRUSTED), authority, trusted);
+        if (Files.exists(path.resolve(TRUSTED_WITH_OTHERS))) {
+            setTrusted(path.resolve(TRUSTED_WITH_OTHERS), authority, trusted);
+        }
     }
 
     /** Any other authority in the file stays. */

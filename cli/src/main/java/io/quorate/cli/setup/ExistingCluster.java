@@ -2,6 +2,7 @@ package io.quorate.cli.setup;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.quorate.cli.cert.AuthorityFolder;
 import io.quorate.cli.context.Setting;
 import io.quorate.cli.context.Target;
 import io.quorate.cli.output.CliException;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of a cluster that has a zoo.cfg. Only the agent's keys are added, so Apache nodes can stay in it. */
 final class ExistingCluster implements Blueprint {
-    private static final String TRUSTED_PEM = "trusted.pem";
     private static final List<String> LISTENING_ADDRESSES =
             List.of("clientPortAddress", "secureClientPortAddress", "admin.serverAddress", "metricsProvider.httpHost");
 
@@ -275,7 +275,7 @@ final class ExistingCluster implements Blueprint {
             String both = Files.readString(ours, ISO_8859_1) + Files.readString(theirs, ISO_8859_1);
             context.put(
                     Setting.CA_FILE,
-                    Files.writeString(ours.resolveSibling(TRUSTED_PEM), both, ISO_8859_1)
+                    Files.writeString(ours.resolveSibling(AuthorityFolder.TRUSTED_WITH_OTHERS), both, ISO_8859_1)
                             .toString());
         }
         return context;
