@@ -99,6 +99,8 @@ class UpgradeTest {
                 .assertExit(0);
         assertThat(running("version")).containsOnly(SECOND_VERSION);
         assertThat(move("upgrade", SECOND_VERSION, "false").assertExit(0).out()).contains("Nothing to do");
+        assertThat(move("upgrade", "3.9.6", switchTo(APACHE)).assertExit(3).err())
+                .contains("quorate migrate --to apache");
         assertThat(move("migrate", "apache", switchTo(APACHE)).assertExit(0).err())
                 .contains("Apache ignores agent.");
         assertThat(running("implementation")).containsOnly("apache");

@@ -2,6 +2,8 @@ package io.quorate.cli.ops;
 
 import io.quorate.cli.Command;
 import io.quorate.cli.Invocation;
+import io.quorate.cli.cluster.NodeReport;
+import io.quorate.cli.output.CliException;
 import io.quorate.cli.output.Result;
 import java.io.IOException;
 import java.util.List;
@@ -14,6 +16,8 @@ import picocli.CommandLine.Option;
         description = "Moves every node to another version: checks, a backup, one canary, then the rest.",
         footer = {"Example:", "  quorate upgrade --to 3.9.6 --exec './install 3.9.6' --rollback './install 3.8.6'"})
 final class UpgradeCommand implements Command.Changing {
+    private static final String APACHE_VERSIONS = "3.";
+
     @Option(
             names = "--to",
             paramLabel = "VERSION",
@@ -26,8 +30,15 @@ final class UpgradeCommand implements Command.Changing {
 
     @Override
     public Result run(Invocation invocation) throws IOException, InterruptedException {
-
         String wanted = version.strip().replaceFirst("^v(?=[0-9])", "");
-        return new Rollout(invocation, options, null, wanted).carryOut(List.of(), plan -> {});
+        Rollout rollout = new Rollout(invocation, options, null, wanted);
+        for (NodeReport node : rollout.engine().view().nodes()) {
+            if (wanted.startsWith(APACHE_VERSIONS) && node.implementation() == NodeReport.Implementation.QUORATE) {
+                throw CliException.refused("node " + node.id() + " runs Quorate, and " + wanted
+                                + " is a version of Apache ZooKeeper")
+                        .advise("Use 'quorate migrate --to apache', which checks the way back and keeps the sessions.");
+            }
+        }
+        return rollout.carryOut(List.of(), plan -> {});
     }
 }
