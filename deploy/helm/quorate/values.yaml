@@ -10,7 +10,7 @@ image:
 voters: 3
 observers: 0
 
-# Lines of zoo.cfg. Write a large number as a string.
+# Lines of zoo.cfg. Write a large number as a string. With --set, escape a key's dots: 'config.autopurge\.purgeInterval=2'
 config:
   tickTime: 2000
   initLimit: 10
@@ -40,7 +40,7 @@ existingTlsSecret: ""
 clientTls:
   # Clients use TLS, on port 2281.
   enabled: false
-  # Leaves port 2181 open beside it. Whether that port is open cannot change after the install.
+  # Leaves port 2181 open beside it. Whether that port is open cannot change while the volumes exist.
   keepPlaintext: false
   # Whether a client needs a certificate from ca.crt: need, want or none.
   clientAuth: need
@@ -55,6 +55,7 @@ priorityClassName: ""
 podAnnotations: {}
 podLabels: {}
 terminationGracePeriodSeconds: 30
+# The Kubernetes cluster's DNS domain. The members' lines name it, so it can be corrected only until they first meet.
 clusterDomain: cluster.local
 
 # For the nodes, as for a JAAS file.

@@ -1,5 +1,8 @@
 {{/* Short enough for the suffixes that Kubernetes and the hooks add. */}}
 {{- define "quorate.name" -}}
+{{- if not (regexMatch "^[a-z][a-z0-9-]*$" .Release.Name) }}
+{{- fail "the release's name is that of a Service too, so it must start with a letter and have no dots" }}
+{{- end }}
 {{- contains "quorate" .Release.Name | ternary .Release.Name (printf "%s-quorate" .Release.Name) | trunc 50 | trimSuffix "-" -}}
 {{- end }}
 
@@ -63,6 +66,9 @@ priorityClassName: {{ quote . }}
 {{- end }}
 
 {{- define "quorate.container" -}}
+{{- if regexMatch ":[^/]*$" .Values.image.repository }}
+{{- fail "image.repository ends in a tag, which belongs in image.tag" }}
+{{- end }}
 image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 securityContext: {{ toJson .Values.securityContext }}
@@ -117,11 +123,16 @@ With db.autocreate=false, empty voters found a cluster only when all of them are
 {{- range $key, $value := $own -}}
 {{ $key }}={{ $value }}
 {{ end }}
+{{- $reserved := "^(server\\.[0-9]+|(client|secureClient)Port(Address)?|dataLogDir|admin\\.(forceHttps|commandURL|serverAddress))$" }}
 {{- range $key, $value := .Values.config }}
-{{- if or (hasKey $own $key) (regexMatch "^(server\\.[0-9]+|clientPort|dataLogDir|admin\\.forceHttps)$" $key) }}
+{{- if not (regexMatch "^[A-Za-z0-9._-]+$" $key) }}
+{{- fail (printf "config has the key %q, which is no key of zoo.cfg" $key) }}
+{{- end }}
+{{- $bare := trimPrefix "zookeeper." $key }}
+{{- if or (hasKey $own $bare) (regexMatch $reserved $bare) }}
 {{- fail (printf "config.%s cannot be set, because the chart depends on it" $key) }}
 {{- end }}
-{{- if regexMatch "[\r\n]" (print $key $value) }}
+{{- if regexMatch "[\r\n]" (print $value) }}
 {{- fail (printf "config.%s must be one line" $key) }}
 {{- end }}
 {{- $key }}={{ kindIs "float64" $value | ternary (int64 $value) $value }}

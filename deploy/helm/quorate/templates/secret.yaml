@@ -9,10 +9,14 @@
 {{- $ca = genCAWithKey (printf "%s authority" $name) 7300 (genPrivateKey "ecdsa") }}
 {{- end }}
 {{- $service := printf "%s.%s.svc" $name .Release.Namespace }}
-{{- $names := list
-  (printf "*.%s" (include "quorate.domain" .))
-  (printf "*.%s-peers.%s.svc" $name .Release.Namespace)
-  (printf "%s.%s" $service .Values.clusterDomain) $service (printf "%s.%s" $name .Release.Namespace) $name }}
+{{- $peers := printf "*.%s-peers.%s.svc" $name .Release.Namespace }}
+{{- $names := list $peers $service (printf "%s.%s" $name .Release.Namespace) $name }}
+{{- /* A new clusterDomain needs a new certificate. It also has the old names, which running pods still go by. */}}
+{{- $covered := get $kept "domains" | b64dec | splitList " " | compact }}
+{{- $domains := append $covered .Values.clusterDomain | uniq }}
+{{- range $domains }}
+{{- $names = concat $names (list (printf "%s.%s" $peers .) (printf "%s.%s" $service .)) }}
+{{- end }}
 {{- $node := genSignedCertWithKey $name nil $names 3650 $ca (genPrivateKey "ecdsa") }}
 {{- /* Helm writes a P-256 key as SEC 1, which always has 121 bytes. This header makes it PKCS#8, as Java needs. */}}
 {{- $sec1 := regexReplaceAll "-----[A-Z ]+-----|\\s" $node.Key "" | b64dec }}
@@ -34,5 +38,6 @@ data:
   session.secret: {{ get $kept "session.secret" | default (randAlphaNum 48 | b64enc) }}
   ca.crt: {{ get $kept "ca.crt" | default (b64enc $ca.Cert) }}
   ca.key: {{ b64enc $ca.Key }}
-  tls-combined.pem: {{ get $kept "tls-combined.pem" | default (b64enc $pem) }}
+  tls-combined.pem: {{ has .Values.clusterDomain $covered | ternary (get $kept "tls-combined.pem") "" | default (b64enc $pem) }}
+  domains: {{ join " " $domains | b64enc }}
 {{- end }}

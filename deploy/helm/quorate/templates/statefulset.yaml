@@ -2,7 +2,11 @@
 {{- $plaintext := include "quorate.plaintext" . }}
 {{- $installed := (lookup "v1" "ConfigMap" .Release.Namespace $name).data }}
 {{- if and $installed (ne $installed.plaintext $plaintext) }}
-{{- fail "port 2181 cannot be opened or closed after the install, because the members' lines name it. To add TLS beside it, set clientTls.keepPlaintext=true" }}
+{{- range until (int $installed.voters) }}
+{{- if lookup "v1" "PersistentVolumeClaim" $.Release.Namespace (printf "data-%s-%d" $name .) }}
+{{- fail "port 2181 cannot be opened or closed while the volumes exist, because the members' lines on them name it. To add TLS beside it, set clientTls.keepPlaintext=true" }}
+{{- end }}
+{{- end }}
 {{- end }}
 # Outside the pods' template, so that a change of the number restarts none of them.
 apiVersion: v1
@@ -10,6 +14,9 @@ kind: ConfigMap
 metadata:
   name: {{ $name }}
   labels: {{- include "quorate.labels" . | nindent 4 }}
+  annotations:
+    # It describes the volumes, which outlast the release.
+    helm.sh/resource-policy: keep
 data:
   voters: {{ .Values.voters | int | quote }}
   plaintext: {{ quote $plaintext }}
@@ -69,6 +76,13 @@ spec:
                 } >/data/first-members
                 sync /data/first-members /data
               fi
+              {{- if not $plaintext }}
+              # The chart cannot refuse this where it is rendered without the cluster.
+              if grep -qs '[;:]2181$' /data/quorate.membership; then
+                echo "error: the members' lines on this volume open port 2181. Set clientTls.keepPlaintext=true, or use new volumes." >&2
+                exit 2
+              fi
+              {{- end }}
               exec /docker-entrypoint.sh zkServer.sh start-foreground
           env:
             - name: VOTERS

@@ -19,12 +19,14 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.quorate.cli.operation.Pod;
 import io.quorate.cli.output.CliException;
+import java.net.ConnectException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** The API server, through fabric8's client. */
@@ -38,6 +40,8 @@ final class KubeApi implements Kubernetes, AutoCloseable {
     KubeApi(Config config, @Nullable String namespace) {
         // An eviction that the library sent again later would not have passed the gate.
         config.setRequestRetryBackoffLimit(0);
+        // The API server hangs up on an HTTP/2 caller that it does not know, and its answer is lost.
+        config.setHttp2Disable(true);
         config.setRequestTimeout((int) TIMEOUT.toMillis());
         this.namespace = namespace != null ? namespace : requireNonNullElse(config.getNamespace(), "default");
         client = new KubernetesClientBuilder().withConfig(config).build();
@@ -208,22 +212,33 @@ final class KubeApi implements Kubernetes, AutoCloseable {
             return request.get();
         } catch (KubernetesClientException e) {
             int status = Math.max(0, e.getCode());
-            Throwable root = e;
-            while (root.getCause() != null) {
-                root = root.getCause();
-            }
-            String why = status > 0 && e.getStatus() != null
-                    ? e.getStatus().getMessage()
-                    : "no answer from " + client.getMasterUrl() + " ("
-                            + requireNonNullElse(
-                                    root.getMessage(), root.getClass().getSimpleName()) + ")";
+            String why = status > 0 && e.getStatus() != null ? e.getStatus().getMessage() : withoutAnswer(e);
             String message = "cannot " + what + ": " + why;
             throw new Trouble(
                     status,
-                    status == 401 || status == 403
-                            ? CliException.usage(message).advise("docs/kubernetes.md lists the rights that it needs.")
-                            : CliException.failed(message));
+                    switch (status) {
+                        case 401 ->
+                            CliException.usage(message).advise("The API server does not accept these credentials.");
+                        case 403 ->
+                            CliException.usage(message).advise("docs/kubernetes.md lists the rights that it needs.");
+                        default -> CliException.failed(message);
+                    });
         }
+    }
+
+    private String withoutAnswer(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (failure instanceof ConnectException) {
+            return "no connection to " + client.getMasterUrl();
+        }
+        if (failure instanceof SSLHandshakeException) {
+            return "TLS with " + client.getMasterUrl() + " failed (" + failure.getMessage() + ")";
+        }
+        return cause != null
+                ? withoutAnswer(cause)
+                : "no answer from " + client.getMasterUrl() + " ("
+                        + requireNonNullElse(
+                                failure.getMessage(), failure.getClass().getSimpleName()) + ")";
     }
 
     @Override
