@@ -16,4 +16,8 @@ else
   find_conf_dir ''
 fi
 read_script_variables client
+# The library would only log this, and then report a lost connection.
+for flag in ${properties[@]+"${properties[@]}"}; do
+  [[ $flag != -Dzookeeper.ssl.*Store.location=?* || -r ${flag#*=} ]] || echo "warning: cannot read the file of $flag" >&2
+done
 exec_client org.apache.zookeeper.ZooKeeperMain "$@"

@@ -94,6 +94,14 @@ is_starting() {
   [ -e "$pid_file.starting" ] && kill -0 "$pid" 2>/dev/null
 }
 
+log_is_in_use() {
+  local output
+  for output in /proc/[0-9]*/fd/1; do
+    [[ ! $output -ef $log ]] || return 0
+  done
+  return 1
+}
+
 start() {
   printf 'Starting zookeeper ... '
   if find_node; then
@@ -107,8 +115,12 @@ start() {
     fail 'FAILED TO WRITE PID' "cannot write $pid_file. Run this as the node's user, or set ZOOPIDFILE."
   trap 'rm -f "$pid_file.starting"' EXIT
   mkdir -p -- "$(dirname -- "$log")" && : >>"$log" || fail 'FAILED TO START' "cannot write $log. Set ZOO_LOG_DIR."
-  # Apache's script empties this file. Here it is the node's only log, which may say why the last run ended.
-  [ ! -s "$log" ] || mv -f -- "$log" "$log.1"
+  if log_is_in_use; then
+    echo "Another node writes to $log too. Give each its own ZOO_LOG_DIR." >&2
+  elif [ -s "$log" ]; then
+    # Apache's script empties this file. Here it is the node's only log, which may say why the last run ended.
+    mv -f -- "$log" "$log.1"
+  fi
 
   # The node removes that file once it has read its data and opened its ports.
   # In a process group of its own, it does not get the Ctrl-C of this terminal.

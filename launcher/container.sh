@@ -21,10 +21,16 @@ container_server_options() {
 # A node has its container to itself. The JVM's own needs and a probe's JVM come off the limit, and then a third
 # for the collector's tables and for direct buffers, whose shares come to seven sixteenths of the heap.
 size_heap_by_limit() {
-  local bytes host heap
-  [[ ! $chosen =~ -Xmx|MaxHeapSize|MaxRAM ]] && read -r _ host _ </proc/meminfo || return 0
+  local bytes host heap limit
+  read -r _ host _ </proc/meminfo || return 0
   memory_size
   ((bytes < host << 10)) || return 0
+  if [[ $chosen =~ -Xmx|MaxHeapSize|MaxRAM ]]; then
+    limit=$bytes
+    ! chosen_size '-Xmx|-XX:MaxHeapSize=' || ((bytes < limit)) ||
+      echo "warning: a heap of $((bytes / MIB)) MiB does not fit the limit of $((limit / MIB)) MiB. The node is killed if it grows that far." >&2
+    return 0
+  fi
   heap=$(((bytes - 192 * MIB) * 2 / 3))
   ((heap > bytes / 4)) || heap=$((bytes / 4))
   ! chosen_size '-Xms|-XX:InitialHeapSize=' || ((heap > bytes)) || heap=$bytes

@@ -4,12 +4,14 @@ import io.quorate.agent.logging.Levels;
 import io.quorate.agent.logging.NodeLog;
 import io.quorate.config.ConfigException;
 import io.quorate.config.ConfigLoader;
+import io.quorate.config.FileFaults;
 import io.quorate.config.LogConfig;
 import io.quorate.config.NodeConfig;
 import io.quorate.config.NodeEnvironment;
 import io.quorate.config.Settings;
 import io.quorate.server.Build;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -36,11 +38,16 @@ public final class AgentMain {
             lifecycle.run(agent);
         } catch (ConfigException e) {
             // A service manager tries again after a failure, but not after a mistake in the configuration.
-            lifecycle.refuse(e.mayPass() ? Lifecycle.FAILED : Lifecycle.UNUSABLE_CONFIG, e);
+            lifecycle.refuse(e.mayPass() ? Lifecycle.FAILED : Lifecycle.UNUSABLE_CONFIG, e.getMessage());
         } catch (InvalidPathException e) {
-            lifecycle.refuse(Lifecycle.UNUSABLE_CONFIG, e);
+            lifecycle.refuse(Lifecycle.UNUSABLE_CONFIG, e.getMessage());
+        } catch (AccessDeniedException e) {
+            lifecycle.refuse(
+                    Lifecycle.FAILED,
+                    FileFaults.describe(e) + " for " + Startup.user()
+                            + ". Give the data directories to that user with chown -R, or start the node as their owner");
         } catch (IOException e) {
-            lifecycle.refuse(Lifecycle.FAILED, e);
+            lifecycle.refuse(Lifecycle.FAILED, FileFaults.describe(e));
         }
     }
 

@@ -85,8 +85,8 @@ final class Lifecycle implements Orders.Restarter {
     }
 
     /** Ends a node that could not start. */
-    void refuse(int status, Exception cause) {
-        System.err.println("error: " + cause.getMessage());
+    void refuse(int status, @Nullable String reason) {
+        System.err.println("error: " + reason);
         halt(status);
     }
 

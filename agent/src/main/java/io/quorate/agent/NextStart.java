@@ -4,7 +4,6 @@ import io.quorate.config.ConfigException;
 import io.quorate.config.Differences;
 import io.quorate.config.NodeConfig;
 import io.quorate.config.Settings;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,8 @@ final class NextStart {
             return "it runs as node " + running.id() + ", but the myid in " + next.dataDir() + " says " + next.id();
         }
         for (Path root : List.of(next.dataDir(), next.dataLogDir())) {
-            Path folder = root.resolve("version-2");
-            if (Files.exists(folder) && !(Files.isDirectory(folder) && Files.isWritable(folder))) {
+            Path folder = Startup.unwritableIn(root);
+            if (folder != null) {
                 return "it cannot write in " + folder;
             }
         }

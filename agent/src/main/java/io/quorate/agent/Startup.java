@@ -8,6 +8,8 @@ import io.quorate.config.NodeConfig;
 import io.quorate.config.NodeEnvironment;
 import io.quorate.config.Settings;
 import io.quorate.security.Security;
+import io.quorate.storage.disk.Layout;
+import io.quorate.storage.disk.LocalDisk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +105,12 @@ public final class Startup {
         try {
             settings = reader.get();
             config = ConfigLoader.load(settings, findMyId);
+            if (onNode) {
+                warnUnlessWritable(config, "dataDir", config.dataDir());
+                if (!config.dataLogDir().equals(config.dataDir())) {
+                    warnUnlessWritable(config, "dataLogDir", config.dataLogDir());
+                }
+            }
             new Startup(config, loader).discard();
         } catch (ConfigException e) {
             refusal = e;
@@ -112,6 +121,29 @@ public final class Startup {
                 settings == null ? List.of() : settings.warnings(),
                 List.copyOf(loader.unchecked),
                 settings == null ? List.of() : settings.ignored());
+    }
+
+    /** It is no refusal, since whoever checks need not be the node's user. */
+    private static void warnUnlessWritable(NodeConfig config, String key, Path directory) {
+        Path path = unwritableIn(directory);
+        if (path != null) {
+            config.settings().warn(key, user() + " cannot write " + path + ", so a node of that user would not start");
+        }
+    }
+
+    /** What keeps this process from using a data directory, or null. */
+    static @Nullable Path unwritableIn(Path directory) {
+        Path folder = directory.resolve(Layout.VERSION_DIRECTORY);
+        return Stream.of(folder, directory.resolve(LocalDisk.LOCK_FILE), directory)
+                .filter(path -> Files.exists(path)
+                        && (!Files.isWritable(path) || (path.equals(folder) && !Files.isDirectory(path))))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A container's user often has no name. */
+    static String user() {
+        return ProcessHandle.current().info().user().map(name -> "user " + name).orElse("this user");
     }
 
     private void discard() {

@@ -1,15 +1,12 @@
 package io.quorate.cli;
 
 import io.quorate.cli.output.CliException;
+import io.quorate.config.FileFaults;
 import io.quorate.membership.MembershipException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.apache.zookeeper.KeeperException;
@@ -35,7 +32,7 @@ public final class Failures {
             return CliException.usage(String.valueOf(failure.getMessage()));
         }
         if (failure instanceof IOException io) {
-            return CliException.failed(describe(io));
+            return CliException.failed(FileFaults.describe(io));
         }
         if (failure instanceof KeeperException refusal) {
             return CliException.failed((refusal.getPath() == null ? "" : refusal.getPath() + ": ") + describe(refusal));
@@ -44,20 +41,6 @@ public final class Failures {
             return CliException.failed("out of memory").advise("Allow more, as in QUORATE_JAVA_OPTS=-Xmx4g");
         }
         return CliException.failed("unexpected " + failure).advise("This is a bug. --debug shows where it happened.");
-    }
-
-    private static String describe(IOException failure) {
-        String message = failure.getMessage() == null ? failure.getClass().getSimpleName() : failure.getMessage();
-        if (failure instanceof NoSuchFileException) {
-            return message + ": no such file or directory";
-        }
-        if (failure instanceof AccessDeniedException) {
-            return message + ": permission denied";
-        }
-        if (failure instanceof FileAlreadyExistsException) {
-            return message + ": already exists";
-        }
-        return failure instanceof NotDirectoryException ? message + ": not a directory" : message;
     }
 
     private static String describe(KeeperException failure) {

@@ -144,6 +144,16 @@ class ImageContractTest {
     }
 
     @Test
+    void aVolumeThatAnotherUserHasWrittenIsNamedAsTheCause() throws IOException {
+        Path data = openFolder();
+        Files.writeString(data.resolve("quorate.lock"), "");
+        container.user(1234, 1234).mount(data, "/data");
+        Cli.Result result = run("quorate config check /conf/zoo.cfg 2>&1; zkServer.sh start-foreground");
+        assertThat(result.assertExit(1).out()).contains("cannot write /data/quorate.lock");
+        assertThat(result.err()).contains("/data/quorate.lock: permission denied", "chown -R");
+    }
+
+    @Test
     void anyUserRunsItOnAReadOnlyRootWithItsNativeLibraries() throws IOException {
         container.user(1_000_730_000, 0).readOnlyRoot().mount(openFolder(), "/data");
         container.env("ZOO_CFG_EXTRA", "snapshot.compression.method=snappy snapCount=2");
@@ -187,6 +197,7 @@ class ImageContractTest {
         "memory/memory.limit_in_bytes, 1811939328, '', 1024",
         "memory.max, 268435456, '', 64",
         "memory.max, 536870912, -Xmx128m, 128",
+        "memory.max, 536870912, -Xmx600m, 600",
         "memory.max, 536870912, -Xms320m, 320"
     })
     void theHeapFollowsTheLimitOfMemory(String file, String limit, String flags, long heapMib) throws IOException {
@@ -196,6 +207,7 @@ class ImageContractTest {
         container.mountReadOnly(groups, "/sys/fs/cgroup").env("JVMFLAGS", flags);
         RunningContainer node = start(container.env("QUORATE_JAVA_OPTS", "-XX:+PrintCommandLineFlags"));
         assertThat(node.log()).contains("-XX:MaxHeapSize=" + (heapMib << 20) + " ");
+        assertThat(node.log().contains("does not fit the limit")).isEqualTo(heapMib << 20 > Long.parseLong(limit));
     }
 
     @Test

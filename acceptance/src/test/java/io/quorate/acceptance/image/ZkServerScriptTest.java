@@ -106,6 +106,21 @@ class ZkServerScriptTest {
 
     @Test
     @Tag("faults")
+    void aLogThatAnotherNodeStillWritesStaysInPlace() throws IOException {
+        Node neighbour = harness.ensemble(QUORATE).build().node(1);
+        scripts.server("start").assertExit(0);
+
+        Cli.Result second = Scripts.ours(harness, neighbour)
+                .env("ZOO_LOG_DIR", node.folder().resolve("logs"))
+                .server("start");
+
+        assertThat(second.assertExit(0).err()).contains("Give each its own ZOO_LOG_DIR");
+        assertThat(scripts.log())
+                .contains(node.configFile().toString(), neighbour.configFile().toString());
+    }
+
+    @Test
+    @Tag("faults")
     void aVoterWithoutAQuorumStartsAndHasNoMode() {
         Node alone = harness.ensemble(3, QUORATE)
                 .build()
@@ -158,5 +173,9 @@ class ZkServerScriptTest {
                 .client("get", "/big")
                 .assertExit(0);
         scripts.env("JVMFLAGS", "-Djute.maxbuffer=1000").client("get", "/big").assertExit(1);
+        assertThat(scripts.env("JVMFLAGS", "-Dzookeeper.ssl.keyStore.location=/absent.pem")
+                        .client("ls", "/")
+                        .err())
+                .contains("cannot read the file of -Dzookeeper.ssl.keyStore.location=/absent.pem");
     }
 }
