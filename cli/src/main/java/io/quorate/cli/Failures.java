@@ -49,7 +49,8 @@ public final class Failures {
             case NODEEXISTS -> "the znode already exists";
             case NOTEMPTY -> "the znode has children";
             case BADVERSION -> "the version has changed";
-            case NOAUTH -> "its ACL does not allow this; see --digest-file and --jaas-file";
+            case NOAUTH ->
+                "its ACL does not allow this; see --digest-file and --jaas-file, and for a ban: quorate limit list";
             case AUTHFAILED -> "the credentials were rejected";
             case SESSIONCLOSEDREQUIRESASLAUTH -> "the server requires authentication; see --jaas-file";
             case INVALIDACL -> "the ACL is not valid";

@@ -17,6 +17,7 @@ import io.quorate.wire.Zxid;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,21 @@ class RollTest {
     @Test
     void threeVotersAreRolledUnderWrites() {
         useVoters(3);
+        Node leader = ensemble.leader();
         assertRollIsHarmless();
+
+        List<String> words = new ArrayList<>(List.of("timeline", "--json", "--from"));
+        ensemble.nodes().forEach(node -> words.add(node.logFile().toString()));
+        JsonNode fromLogs =
+                harness.cli().run(words.toArray(String[]::new)).assertExit(0).json();
+        for (JsonNode timeline : List.of(fromLogs, cli.run("timeline", "--json").json())) {
+            assertThat(timeline.findValuesAsText("kind")).contains("stopped").doesNotContain("crashed");
+            assertThat(timeline.findValuesAsText("because"))
+                    .filteredOn(because -> !because.equals("null"))
+                    .last()
+                    .asString()
+                    .startsWith("node " + leader.id() + " hands over");
+        }
     }
 
     @Test

@@ -82,12 +82,11 @@ public final class Recorder implements AutoCloseable {
         leaderChanges.heard(event);
         EventKind kind = kindOf(event);
         long now = System.currentTimeMillis();
-        // For a role the duration is the time without one, which would read as the role having begun earlier.
-        boolean role = kind == EventKind.LEADER_ELECTED || kind == EventKind.FOLLOWING || kind == EventKind.OBSERVING;
-        if (stopping && (role || kind == EventKind.ELECTION_ENDED || kind == EventKind.LOOKING)) {
-            // The role that it takes on its way out would read as the one that it kept while it was down.
+        if (stopping && kind.changesRole()) {
             return;
         }
+        // For a role the duration is the time without one, which would read as the role having begun earlier.
+        boolean role = kind == EventKind.LEADER_ELECTED || kind == EventKind.FOLLOWING || kind == EventKind.OBSERVING;
         add(Event.of(now, kind, event.detail())
                 .because(EventCause.of(event.cause(), event.linkCause()))
                 .withPeer(event.peer())

@@ -80,6 +80,14 @@ public enum EventKind {
     /** Clients connected at an unusual rate. */
     CONNECTION_SURGE;
 
+    /** Not told of a node that is stopping: the role that it takes on its way out would read as the one it kept while down. */
+    public boolean changesRole() {
+        return switch (this) {
+            case LOOKING, ELECTION_ENDED, LEADER_ELECTED, FOLLOWING, OBSERVING -> true;
+            default -> false;
+        };
+    }
+
     /** The public spelling, such as {@code leader-elected}. */
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -92,7 +92,7 @@ public final class Wording {
             case OBSERVING -> "observes " + peer + epoch;
             case WAITING -> "waits";
             case QUORUM_LOST -> "gives up leading";
-            case HANDED_OVER -> "hands over to " + peer;
+            case HANDED_OVER -> event.detail().endsWith(" handed over") ? "turns to " + peer : "hands over to " + peer;
             case ZXID_ROLLOVER -> "ran out of zxids in its epoch";
             case MEMBERSHIP_CHANGED -> "takes up a new membership";
             case TAKE_OVER -> "gives up on " + peer + ", which a quorum has missed";

@@ -41,6 +41,7 @@ final class ServerLog {
     private long lastMillis;
     private long previousMillis;
     private boolean quorateRuns;
+    private boolean quorateStops;
     private boolean recognised;
     private boolean electing;
     private boolean roleKnown;
@@ -110,6 +111,10 @@ final class ServerLog {
         Event event = QuorateLines.read(line);
         if (event == null) {
             return false;
+        }
+        quorateStops = event.kind() == EventKind.STOPPED || (quorateStops && event.kind() != EventKind.STARTED);
+        if (quorateStops && event.kind().changesRole()) {
+            return true;
         }
         // Unlike Apache, Quorate logs every orderly stop.
         if (event.kind() == EventKind.STARTED && quorateRuns && !troubles.died(previousMillis)) {

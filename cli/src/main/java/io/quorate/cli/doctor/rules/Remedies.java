@@ -47,7 +47,7 @@ final class Remedies {
                                 + ", and then its peers, which hold the same tree."
                                 + " `quorate du /` shows what grew.";
             case DISK_FULL, DISK_SPACE ->
-                directories(nodes).isEmpty() ? general : general + " Look at " + directories(nodes) + ".";
+                directories(nodes).isEmpty() ? general : general + " Look at " + Text.list(directories(nodes)) + ".";
             case PARTITION, FLAKY_LINK ->
                 found.node() == null || scene.members == null
                         ? general
@@ -98,14 +98,14 @@ final class Remedies {
         return wanted == 0 ? "" : "-Xmx" + (wanted + 256 * MIB - 1) / (256 * MIB) * 256 + "m";
     }
 
-    private static String directories(List<NodeStory> nodes) {
-        return Text.list(nodes.stream()
+    private static List<String> directories(List<NodeStory> nodes) {
+        return nodes.stream()
                 .flatMap(node -> node.evidence.settings().entrySet().stream())
                 .filter(setting ->
                         setting.getKey().equals("dataDir") || setting.getKey().equals("dataLogDir"))
                 .map(setting -> "`df -h " + setting.getValue() + "`")
                 .distinct()
-                .toList());
+                .toList();
     }
 
     private static String connectionLimit(List<NodeStory> nodes, String general) {

@@ -9,6 +9,7 @@ import io.quorate.cli.doctor.rules.Scene.Seen;
 import io.quorate.cli.output.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -31,8 +32,9 @@ public final class Timeline {
             EventKind.SERVED,
             EventKind.LISTENING);
     private static final Set<EventKind> DELAYS = EnumSet.of(EventKind.GC_PAUSE, EventKind.STALL, EventKind.SLOW_FSYNC);
-    private static final Set<EventKind> PLANNED =
-            EnumSet.of(EventKind.HANDED_OVER, EventKind.STOPPED, EventKind.MEMBERSHIP_CHANGED, EventKind.ZXID_ROLLOVER);
+    /** In the order in which they explain an election. A stop may be that of a follower, earlier in a roll. */
+    private static final List<EventKind> PLANNED =
+            List.of(EventKind.HANDED_OVER, EventKind.ZXID_ROLLOVER, EventKind.STOPPED, EventKind.MEMBERSHIP_CHANGED);
 
     /**
      * One line.
@@ -117,8 +119,11 @@ public final class Timeline {
         for (EventKind kind : PLANNED) {
             List<Seen> plans = scene.during(kind, around);
             if (!plans.isEmpty()) {
-                return "node " + plans.get(0).node() + " "
-                        + Wording.describe(plans.get(0).event());
+                Seen plan = plans.stream()
+                        .filter(seen -> kind == EventKind.STOPPED && seen.millis() <= term.toMillis())
+                        .max(Comparator.comparingLong(Seen::millis))
+                        .orElseGet(() -> Collections.min(plans, Comparator.comparingLong(Seen::millis)));
+                return "node " + plan.node() + " " + Wording.describe(plan.event());
             }
         }
         if (incident == null) {

@@ -236,7 +236,8 @@ class LiveRulesTest {
                         "warning snapshot-too-large@null",
                         "warning certificate-expiry@1");
         assertThat(diagnose().findings().toString())
-                .contains("lasts 1d 1h", "ends in 11h 59m", "about 40.9 s", "expires in 3d");
+                .contains("lasts 1d 1h", "ends in 11h 59m", "about 40.9 s", "expires in 3d")
+                .doesNotContain("Look at none");
     }
 
     @Test
