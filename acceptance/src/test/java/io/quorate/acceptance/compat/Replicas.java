@@ -18,7 +18,7 @@ final class Replicas {
     static void assertAlike(Ensemble ensemble) {
         ensemble.awaitSameZxid();
         for (Node node : ensemble.nodes()) {
-            assertThat(node.mntr()).as("%s", node).containsEntry("zk_digest_mismatches_count", "0");
+            assertThat(figures(node)).as("%s", node).containsEntry("zk_digest_mismatches_count", "0");
         }
         Patience.await("the same counts everywhere")
                 .until(
@@ -29,8 +29,13 @@ final class Replicas {
                         all -> all.size() == 1);
     }
 
+    /** Apache can be too busy with a large transaction to answer in time. */
+    private static Map<String, String> figures(Node node) {
+        return Patience.await("mntr of " + node).until(node::mntr, figures -> !figures.isEmpty());
+    }
+
     private static List<String> counts(Node node) {
-        Map<String, String> mntr = node.mntr();
+        Map<String, String> mntr = figures(node);
         return List.of(mntr.get("zk_znode_count"), mntr.get("zk_ephemerals_count"));
     }
 }

@@ -61,7 +61,10 @@ class InitToApacheTest {
 
         name("10.77.0.1 zk1.test\n10.77.0.2 zk2.test\n10.77.0.3 zk3.test\n");
         operate(migrate).assertExit(0);
-        assertThat(operate("status", "--json").assertExit(0).json().get("nodes").findValuesAsText("implementation"))
+        // A node that has just started is slow with its first handshakes.
+        Cli.Result status = Patience.await("a healthy cluster")
+                .until(() -> operate("status", "--json"), result -> result.exit() == 0);
+        assertThat(status.json().get("nodes").findValuesAsText("implementation"))
                 .containsExactly("apache", "apache", "apache");
         assertThat(operate("get", "/kept").assertExit(0).out()).contains("from Quorate");
     }
