@@ -95,7 +95,9 @@ final class Patroni implements Application {
                 .ignoreExceptionsInstanceOf(IOException.class)
                 .failFast(() -> members.forEach(Service::assertAlive))
                 .untilAsserted(() -> {
-                    assertThat(cluster().findValuesAsText("role")).containsExactlyInAnyOrder("leader", "sync_standby");
+                    assertThat(cluster().findValuesAsText("role"))
+                            .as(() -> members.stream().map(Service::log).collect(Collectors.joining("\n")))
+                            .containsExactlyInAnyOrder("leader", "sync_standby");
                     assertThat(members.stream().filter(Patroni::isPrimary)).hasSize(1);
                 });
     }

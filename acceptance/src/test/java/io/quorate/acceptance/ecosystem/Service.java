@@ -67,7 +67,7 @@ final class Service {
         child.awaitExit();
     }
 
-    private String log() {
+    String log() {
         return Unchecked.get(() -> Files.readString(log));
     }
 }
