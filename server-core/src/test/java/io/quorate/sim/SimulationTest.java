@@ -45,7 +45,6 @@ class SimulationTest {
             System.out.println(
                     "seeds " + first + " to " + (to - 1) + ": " + tally + ", " + failures.size() + " failed");
         }
-        failures.forEach((seed, failure) -> System.out.println("seed " + seed + ": " + failure.getCause()));
         if (!failures.isEmpty()) {
             throw failures.get(failures.firstKey());
         }
@@ -56,6 +55,7 @@ class SimulationTest {
         try {
             return new Storm(seed).run();
         } catch (AssertionError failure) {
+            System.out.println("seed " + seed + ": " + failure.getCause());
             failures.put(seed, failure);
             return Storm.Tally.NONE;
         }
