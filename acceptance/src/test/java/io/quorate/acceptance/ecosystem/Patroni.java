@@ -48,8 +48,9 @@ final class Patroni implements Application {
         try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
             programs = versions.max(Path::compareTo).orElseThrow().resolve("bin");
         }
-        members.add(start(harness, ensemble, "first"));
-        members.add(start(harness, ensemble, "second"));
+        // A name goes unquoted into synchronous_standby_names, where "first" is a keyword.
+        members.add(start(harness, ensemble, "pg1"));
+        members.add(start(harness, ensemble, "pg2"));
         awaitHealthy();
         Child.output(sql("create table records (id integer)"));
     }
