@@ -126,7 +126,15 @@ final class QuorateServer implements SimServer {
             case LOOKING -> world.transcript.looks(node.id);
             case HANDED_OVER -> world.transcript.note(node.id, "turns to the heir " + event.peer());
             case LEADING, FOLLOWING, OBSERVING -> node.serves(event.peer(), event.epoch(), event.zxid());
-            case SYNC_FINISHED -> node.lastSyncMode = event.detail();
+            case SYNC_FINISHED -> {
+                node.lastSyncMode = event.detail();
+                world.everyVoterWasAltered |= world.forged
+                        && replica.status().active().voters().stream()
+                                .map(world::node)
+                                .allMatch(voter -> voter.isUp()
+                                        && voter.server() instanceof QuorateServer quorate
+                                        && quorate.clients.altered);
+            }
             case TREES_DIFFER -> {
                 if (!world.forged) {
                     throw new Violation("I2 one history: node " + node.id + " finds that " + event.detail());
@@ -141,8 +149,9 @@ final class QuorateServer implements SimServer {
     private void wentAstray() {
         world.transcript.note(node.id, "is outvoted");
         // An observer is no witness, so it cannot save its sound tree once every voter has copied the forged one.
-        // Nor can it if it becomes a voter only then.
-        boolean witness = replica.status().active().isVoter(node.id) && !node.differedWithoutAVote;
+        // Nor can it if it becomes a voter only then, or a voter that then restarts from sound files.
+        boolean witness =
+                replica.status().active().isVoter(node.id) && !node.differedWithoutAVote && !world.everyVoterWasAltered;
         if (!clients.altered && (witness || !world.forged)) {
             throw new Violation("I2 one history: node " + node.id + " gives up a sound tree");
         }

@@ -40,6 +40,8 @@ final class World {
     /** Whether a node has been given a {@link Forgery}, which happens once at most. */
     boolean forged;
 
+    boolean everyVoterWasAltered;
+
     /** To be set before any node starts. */
     Memory memory = Memory.AMPLE;
 
