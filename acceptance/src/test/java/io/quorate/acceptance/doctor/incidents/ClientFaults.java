@@ -68,7 +68,7 @@ final class ClientFaults {
             for (int i = 0; i < CONNECTION_LIMIT; i++) {
                 openSession(stage.harness.own(dial(node)));
             }
-            assertThat(node.ask("ruok")).as("the answer of %s", node).isEmpty();
+            assertThat(node.ask("srvr")).as("the answer of %s", node).isEmpty();
         }
         return Blame.on(full, full.get(0));
     }
