@@ -55,6 +55,9 @@ public final class LastWords {
     /** The peers that are being asked, and until when. */
     private final Map<Long, Deadline> asking = new ConcurrentHashMap<>();
 
+    /** When each peer that is being asked was lost. One that has synchronised again did not die then. */
+    private final Map<Long, Long> lostAt = new ConcurrentHashMap<>();
+
     public LastWords(Recorder recorder, Monitor monitor, PeerClient peers) {
         this.peers = peers;
         this.recorder = recorder;
@@ -100,20 +103,29 @@ public final class LastWords {
             case LINK_SILENT, ACKS_LATE, TAKE_OVER -> DYING;
             default -> null;
         };
-        if (peer != null && patience != null && asking.put(peer, Deadline.after(patience)) == null) {
-            long lostMillis = System.currentTimeMillis();
-            Thread thread = new Thread(() -> keepAsking(peer, lostMillis), "last-words");
-            thread.setDaemon(true);
-            thread.start();
+        if (peer != null && event.kind() == ReplicaEvent.Kind.SYNC_FINISHED) {
+            lostAt.remove(peer);
         }
+        if (peer == null || patience == null) {
+            return;
+        }
+        if (asking.put(peer, Deadline.after(patience)) != null) {
+            lostAt.putIfAbsent(peer, System.currentTimeMillis());
+            return;
+        }
+        lostAt.put(peer, System.currentTimeMillis());
+        Thread thread = new Thread(() -> keepAsking(peer), "last-words");
+        thread.setDaemon(true);
+        thread.start();
     }
 
-    private void keepAsking(long id, long lostMillis) {
+    private void keepAsking(long id) {
         try {
             while (asking.computeIfPresent(id, (peer, until) -> until.passed() ? null : until) != null) {
                 Event words = monitor.server().ended().isDone() ? null : ask(id);
                 if (words != null && FAILURES.contains(words.kind())) {
                     long now = System.currentTimeMillis();
+                    long lostMillis = lostAt.getOrDefault(id, now);
                     boolean lostToIt = now - lostMillis <= LINGER_MILLIS || words.kind() == EventKind.OUT_OF_MEMORY;
                     recorder.add(Event.of(lostToIt ? lostMillis : now, words.kind(), String.valueOf(words.detail()))
                             .because(words.cause())

@@ -58,7 +58,10 @@ final class PortLines {
         // Java prints a name that has no address without the slash, or with a note in its place.
         boolean unresolved = address.contains("<unresolved>") || (address.contains(":") && !address.contains("/"));
         Failure shown = entry.details().isEmpty() ? Failure.of(line.message()) : entry.failure();
-        Failure failure = unresolved && shown == Failure.OTHER ? Failure.UNRESOLVED : shown;
+        // A peer that refuses the caller's certificate may hang up before the caller has read its alert.
+        boolean refusedMidway = shown == Failure.RESET && entry.thrownIn("ServerHelloDone");
+        Failure failure =
+                refusedMidway ? Failure.TLS : unresolved && shown == Failure.OTHER ? Failure.UNRESOLVED : shown;
         events.accept(Event.of(
                         line.millis(),
                         EventKind.ELECTION_DIAL_FAILED,
