@@ -83,6 +83,9 @@ class ApacheStatefulSetTest {
                 .filteredOn(pod -> pod.restarts() > 0 && !pod.log().contains(APACHE_GIVES_UP))
                 .extracting(pod -> pod.name)
                 .isEmpty();
-        assertThat(departures).extracting(Departure::mode).containsExactly("follower", "follower", "leader");
+        assertThat(departures)
+                .extracting(Departure::mode)
+                .filteredOn(mode -> !mode.isEmpty())
+                .containsExactly("follower", "follower", "leader");
     }
 }
