@@ -204,12 +204,12 @@ public final class Settings {
     }
 
     public void warn(String key, String remark) {
-        remarks.putIfAbsent(key, remark);
+        remarks.putIfAbsent(key, printable(remark));
         warnings.add(about(key, remark));
     }
 
     void warn(String remark) {
-        warnings.add(remark);
+        warnings.add(printable(remark));
     }
 
     public List<String> warnings() {
@@ -230,7 +230,12 @@ public final class Settings {
 
     private String about(String key, String text) {
         Given value = given.get(key);
-        return (value == null ? file : value.place()) + ": " + shown(key) + ": " + text;
+        return (value == null ? file : value.place()) + ": " + shown(key) + ": " + printable(text);
+    }
+
+    /** A message may hold a value, or a path that was made from one. */
+    private static String printable(String text) {
+        return text.replaceAll("\\s*\\n\\s*", " ").replaceAll("\\p{Cc}", "?");
     }
 
     /** Text from a file, made safe for a terminal. */

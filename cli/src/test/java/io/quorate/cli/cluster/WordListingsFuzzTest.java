@@ -26,7 +26,7 @@ class WordListingsFuzzTest {
             "\t/path\n",
             "99999999999");
 
-    @FuzzTest
+    @FuzzTest(maxDuration = "20s")
     void readsAnyText(FuzzedDataProvider data) {
         StringBuilder text = new StringBuilder();
         while (data.remainingBytes() > 0) {
