@@ -84,7 +84,7 @@ public final class LogChain implements Closeable {
      * same as the first, byte for byte.
      */
     private boolean isRepeat(Txn txn, LogReader log, long offset) throws IOException {
-        if (txn.zxid() > lastZxid || pending != null || log.byQuorate()) {
+        if (count == 0 || txn.zxid() > lastZxid || pending != null || log.byQuorate()) {
             return false;
         }
         LogChain first = originals;
