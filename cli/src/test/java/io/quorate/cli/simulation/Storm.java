@@ -164,6 +164,10 @@ public final class Storm {
             time.advance(time.between(50, 1500));
         }
         cluster.heal();
+        // A drain is a fault until its pod has gone.
+        while (cluster.nodes().stream().anyMatch(node -> node.evictedMillis != Long.MAX_VALUE)) {
+            time.advance(100);
+        }
         String outcome =
                 first == null ? "refused" : last == null ? "killed" : last instanceof Action.Done ? "done" : "halted";
         // The lock of a CLI that was killed on another host stays until its session expires.
