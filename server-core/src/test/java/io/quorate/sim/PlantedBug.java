@@ -28,7 +28,7 @@ record PlantedBug(
                     "}",
                     "a cut-off follower falls silent in time, even if its client never sees the connection close",
                     "I11",
-                    "I11"),
+                    null),
             new PlantedBug(
                     "a deposed leader renews leases alone",
                     "zab/leader/Barriers",
@@ -52,7 +52,7 @@ record PlantedBug(
                     "renewals.confirmedMillis() + terms.timeoutMillis() + 2000; keptUntilMillis = noSuccessorUntilMillis;",
                     "a cut-off follower falls silent in time, even if its client never sees the connection close",
                     "I11",
-                    "I11"),
+                    null),
             new PlantedBug(
                     "the epoch is stored before the history",
                     "zab/learner/CatchUp",

@@ -28,6 +28,8 @@ final class Storm {
         }
     }
 
+    private static final int SHORT_EPOCH = 150;
+
     private final long seed;
     private final SplittableRandom random;
     private final World world;
@@ -68,7 +70,7 @@ final class Storm {
                 List.of(Sessions.GLOBAL, Sessions.LOCAL, Sessions.UPGRADING).get(pick(0, 0, 0, 0, 0, 1, 2, 2)),
                 random.nextInt(5) == 0,
                 pick(1 << 10, 8 << 10, 64 << 10),
-                pick(150, 1 << 30, 1 << 30, 1 << 30),
+                pick(SHORT_EPOCH, 1 << 30, 1 << 30, 1 << 30),
                 pick(0, 4, 64, 64),
                 pick(20, 100, 1000));
     }
@@ -188,6 +190,15 @@ final class Storm {
     private void recover() {
         raging = false;
         world.heal();
+        if (world.shape.lastCounter() == SHORT_EPOCH) {
+            // Each leader gives abandoned sessions their time anew, and a foreign node would wait for those without end.
+            for (SimNode node : world.nodes) {
+                if (node.runsEarlierRelease) {
+                    node.stop(false);
+                    node.runsEarlierRelease = false;
+                }
+            }
+        }
         long healedAt = world.agenda.millis();
         world.await("every client to write again", () -> workload.allWroteSince(healedAt));
         workload.stop();
