@@ -191,7 +191,8 @@ final class Storm {
         raging = false;
         world.heal();
         if (world.shape.lastCounter() == SHORT_EPOCH) {
-            // Each leader gives abandoned sessions their time anew, and a foreign node would wait for those without end.
+            // Each leader gives abandoned sessions their time anew, and a foreign node would wait for those without
+            // end.
             for (SimNode node : world.nodes) {
                 if (node.runsEarlierRelease) {
                     node.stop(false);
