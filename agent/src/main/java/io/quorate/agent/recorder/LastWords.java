@@ -55,7 +55,7 @@ public final class LastWords {
     /** The peers that are being asked, and until when. */
     private final Map<Long, Deadline> asking = new ConcurrentHashMap<>();
 
-    /** When each peer that is being asked was lost. One that has synchronised again did not die then. */
+    /** When each peer that is being asked was lost. One that has begun to synchronise again did not die then. */
     private final Map<Long, Long> lostAt = new ConcurrentHashMap<>();
 
     public LastWords(Recorder recorder, Monitor monitor, PeerClient peers) {
@@ -103,7 +103,7 @@ public final class LastWords {
             case LINK_SILENT, ACKS_LATE, TAKE_OVER -> DYING;
             default -> null;
         };
-        if (peer != null && event.kind() == ReplicaEvent.Kind.SYNC_FINISHED) {
+        if (peer != null && event.kind() == ReplicaEvent.Kind.SYNC_STARTED) {
             lostAt.remove(peer);
         }
         if (peer == null || patience == null) {
