@@ -146,6 +146,7 @@ class ApacheOperationsTest {
     }
 
     @Test
+    @Tag("faults")
     void restartsANodeOverTlsWithSasl() throws Exception {
         Pki pki = new Pki(harness.folder());
         String login = " { org.apache.zookeeper.server.auth.DigestLoginModule required %s; };\n";
@@ -195,6 +196,7 @@ class ApacheOperationsTest {
     }
 
     @Test
+    @Tag("faults")
     void theSuperUserChangesMembersAndMovesTheLeader() throws IOException {
         Ensemble ensemble = harness.ensemble(3, APACHE).reconfigurable().start();
         Cli cli = ensemble.cli();

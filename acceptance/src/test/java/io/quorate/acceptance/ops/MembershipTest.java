@@ -119,6 +119,7 @@ class MembershipTest {
     }
 
     @Test
+    @Tag("faults")
     void observersComeAndGoAndChangeRole() {
         startThree();
         List<Node> joiners = joiners(2);

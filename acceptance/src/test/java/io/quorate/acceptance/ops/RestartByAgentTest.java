@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -47,6 +48,7 @@ class RestartByAgentTest {
 
     /** The client ports demand a certificate that the nodes do not have, so only the agents can answer. */
     @Test
+    @Tag("faults")
     void agentsWithACertificateOfTheirOwnAskEachOther() throws Exception {
         Pki pki = new Pki(harness.folder());
         Pki clients = new Pki(harness.folder());

@@ -237,6 +237,7 @@ class RollTest {
     }
 
     @Test
+    @Tag("faults")
     void oneOrTwoVotersNeedTheDowntimeAccepted() {
         for (int voters = 1; voters <= 2; voters++) {
             useVoters(voters);

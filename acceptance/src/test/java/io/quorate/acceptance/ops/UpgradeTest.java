@@ -78,6 +78,7 @@ class UpgradeTest {
     }
 
     @Test
+    @Tag("faults")
     void fromApacheThroughTwoBuildsOfQuorateAndBackUnderWrites() throws Exception {
         use(harness.ensemble(3, APACHE_3_8).start());
         Writer writer = ensemble.writer().awaitWrites(20);

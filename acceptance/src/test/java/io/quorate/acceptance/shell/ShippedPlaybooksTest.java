@@ -31,6 +31,7 @@ class ShippedPlaybooksTest {
     private Ensemble ensemble;
 
     @Test
+    @Tag("faults")
     void restartsBacksUpTriagesGrowsScalesOutAndReplaces() throws Exception {
         ensemble = harness.ensemble(3, QUORATE).reconfigurable().start();
         Writer writer = ensemble.writer().awaitWrites(20);
