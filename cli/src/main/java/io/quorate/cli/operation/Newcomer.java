@@ -103,12 +103,22 @@ final class Newcomer {
         return List.of(member.quorum().get(0).port(), member.election().get(0).port());
     }
 
+    /** Whether the cluster shows that a node which had caught up has dropped out again. */
+    boolean hasLeft(ClusterView view) {
+        NodeReport listed = view.find(member.id());
+        return listed == null ? isDisowned(view) : view.trouble(listed) != null;
+    }
+
+    private boolean isDisowned(ClusterView view) {
+        NodeView.Learner learner = view.learner(member.id());
+        boolean allTell = view.nodes().stream().allMatch(other -> !other.serving() || other.view() != null);
+        return learner == null ? allTell : !learner.synced();
+    }
+
     /** Why a serving node may be some other cluster's. */
     private @Nullable String foreign(ClusterView view, NodeReport node) {
         NodeReport leader = Objects.requireNonNull(view.leader());
-        NodeView.Learner learner = view.learner(member.id());
-        boolean allTell = view.nodes().stream().allMatch(other -> !other.serving() || other.view() != null);
-        if (learner == null ? allTell : !learner.synced()) {
+        if (isDisowned(view)) {
             return "the leader does not have it synchronised";
         }
         if (node.zxid() != null && leader.zxid() != null && Zxid.epoch(node.zxid()) > Zxid.epoch(leader.zxid())) {

@@ -106,6 +106,11 @@ public final class Reconfigurations {
             return state.then(new Action.Lock());
         }
         Set<Long> counted = new TreeSet<>(live);
+        for (Member member : change.newcomers(view.membership())) {
+            if (new Newcomer(member).hasLeft(view)) {
+                counted.remove(member.id());
+            }
+        }
         if (locked.stop() != null) {
             if (!state.operation().mends().contains(locked.stop().node())) {
                 return state.at(new Attempt.Starting(nowMillis)).then(new Action.Lock());

@@ -26,6 +26,11 @@ class OperationStormTest {
     }
 
     @Test
+    void aNewcomerThatDiesAfterCatchingUpDoesNotCountForTheQuorum() {
+        assertThat(new Storm(15_992, step -> {}, true).run()).isEqualTo("halted");
+    }
+
+    @Test
     @Tag("soak")
     void aHundredThousandSeedsKeepTheInvariants() {
         storm(3000, Integer.getInteger("seeds", 100_000), false);
