@@ -6,7 +6,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import io.quorate.agent.api.NodeClient;
 import io.quorate.config.ConfigException.Kind;
-import io.quorate.config.PropertiesFile;
+import io.quorate.config.FileFaults;
 import io.quorate.config.Settings;
 import io.quorate.security.Credentials;
 import io.quorate.security.KeyPairs;
@@ -99,7 +99,7 @@ final class AgentCertificate implements Supplier<SslContext>, Keyring, AutoClose
             }
             return new Loaded(SslContextBuilder.forServer(own, vouched.chain()).build(), vouched);
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            String cause = e instanceof IOException io ? PropertiesFile.describe(io) : e.getMessage();
+            String cause = e instanceof IOException io ? FileFaults.reason(io) : e.getMessage();
             throw settings.error(
                             "agent.tls.certFile",
                             (chain.equals(key) ? chain : chain + " and " + key) + ": " + cause

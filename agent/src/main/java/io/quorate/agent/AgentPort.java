@@ -8,8 +8,8 @@ import io.quorate.agent.http.Routes;
 import io.quorate.agent.http.Tokens;
 import io.quorate.config.AgentConfig;
 import io.quorate.config.ConfigException.Kind;
+import io.quorate.config.FileFaults;
 import io.quorate.config.NodeConfig;
-import io.quorate.config.PropertiesFile;
 import io.quorate.config.Settings;
 import io.quorate.membership.Endpoint;
 import io.quorate.security.Keyring;
@@ -69,7 +69,7 @@ final class AgentPort implements AutoCloseable {
                         "a token of under " + TokenFile.MIN_SECRET_CHARS + " characters can be guessed");
             }
         } catch (IOException e) {
-            throw settings.error("agent.tokenFile", file + ": " + PropertiesFile.describe(e))
+            throw settings.error("agent.tokenFile", file + ": " + FileFaults.reason(e))
                     .as(Files.exists(file) ? Kind.MISTAKE : Kind.ABSENT);
         }
     }

@@ -108,7 +108,7 @@ public class StoredFilesTest {
         Files.writeString(
                 data.resolve("server.log"),
                 Wording.iso(recording.nowMillis()) + " INFO Lifecycle - Stopped\n"
-                        + "error: /srv/data/myid: no such file. It must hold the N of this node's server.N line\n");
+                        + "error: /srv/data/myid: no such file or directory. It must hold the N of this node's server.N line\n");
         assertThat(Output.quorate("doctor", "--from", data).out()).contains("CRITICAL bad-config");
     }
 

@@ -49,7 +49,7 @@ record DataDirMembership(Quorums members, Member self) {
             settings.warn(path + " holds the membership, since zoo.cfg could not be rewritten when it changed");
             return new DataDirMembership(new Quorums(Membership.parse(parts[2]), pending), self);
         } catch (IOException e) {
-            throw unreadable(path, PropertiesFile.describe(e));
+            throw unreadable(path, FileFaults.reason(e));
         } catch (MembershipException e) {
             throw unreadable(path, Settings.shown(String.valueOf(e.getMessage())));
         }

@@ -21,7 +21,7 @@ public final class MyId {
             text = new String(in.readNBytes(MAX_BYTES), UTF_8);
         } catch (IOException e) {
             throw ConfigException.unreadable(
-                    file + ": " + PropertiesFile.describe(e)
+                    file + ": " + FileFaults.reason(e)
                             + ". It must hold the N of this node's server.N line. If the node has run before, check that its"
                             + " disk is mounted",
                     e);

@@ -10,9 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +39,7 @@ public record PropertiesFile(Path path, List<Line> lines, boolean byteOrderMark)
         try (InputStream in = Files.newInputStream(path)) {
             return parse(path, in.readNBytes(MAX_BYTES + 1));
         } catch (IOException e) {
-            throw new ConfigException(path + ": " + describe(e));
+            throw new ConfigException(path + ": " + FileFaults.reason(e));
         }
     }
 
@@ -49,7 +47,7 @@ public record PropertiesFile(Path path, List<Line> lines, boolean byteOrderMark)
         try {
             return parse(path, SmallFiles.bytes(disk, path, MAX_BYTES + 1));
         } catch (IOException e) {
-            throw ConfigException.unreadable(path + ": " + describe(e), e);
+            throw ConfigException.unreadable(path + ": " + FileFaults.reason(e), e);
         }
     }
 
@@ -113,13 +111,5 @@ public record PropertiesFile(Path path, List<Line> lines, boolean byteOrderMark)
         }
         // The first line is a comment with the date. Scripts that read zoo.cfg do not expect escaped colons.
         return stored.toString(ISO_8859_1).lines().toList().get(1).replace("\\:", ":");
-    }
-
-    /** Why a file could not be used, without its name. */
-    public static String describe(IOException failure) {
-        if (failure instanceof NoSuchFileException) {
-            return "no such file";
-        }
-        return failure instanceof AccessDeniedException ? "permission denied" : String.valueOf(failure.getMessage());
     }
 }

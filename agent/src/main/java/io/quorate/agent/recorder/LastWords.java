@@ -21,6 +21,7 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -52,11 +53,14 @@ public final class LastWords {
     private final Monitor monitor;
     private final PeerClient peers;
     private final CountDownLatch asked = new CountDownLatch(1);
-    /** The peers that are being asked, and until when. */
-    private final Map<Long, Deadline> asking = new ConcurrentHashMap<>();
+    private final Map<Long, Inquiry> asking = new ConcurrentHashMap<>();
 
-    /** When each peer that is being asked was lost. One that has begun to synchronise again did not die then. */
-    private final Map<Long, Long> lostAt = new ConcurrentHashMap<>();
+    /** @param lostMillis null once the peer has begun to synchronise again, which shows that it did not die then */
+    private record Inquiry(Deadline until, @Nullable Long lostMillis) {
+        Inquiry prolonged(Inquiry later) {
+            return lostMillis == null ? later : new Inquiry(later.until, lostMillis);
+        }
+    }
 
     public LastWords(Recorder recorder, Monitor monitor, PeerClient peers) {
         this.peers = peers;
@@ -104,33 +108,35 @@ public final class LastWords {
             default -> null;
         };
         if (peer != null && event.kind() == ReplicaEvent.Kind.SYNC_STARTED) {
-            lostAt.remove(peer);
+            asking.computeIfPresent(peer, (id, inquiry) -> new Inquiry(inquiry.until(), null));
         }
         if (peer == null || patience == null) {
             return;
         }
-        if (asking.put(peer, Deadline.after(patience)) != null) {
-            lostAt.putIfAbsent(peer, System.currentTimeMillis());
-            return;
+        Inquiry fresh = new Inquiry(Deadline.after(patience), System.currentTimeMillis());
+        if (asking.computeIfPresent(peer, (id, earlier) -> earlier.prolonged(fresh)) == null) {
+            asking.put(peer, fresh);
+            Thread thread = new Thread(() -> keepAsking(peer), "last-words");
+            thread.setDaemon(true);
+            thread.start();
         }
-        lostAt.put(peer, System.currentTimeMillis());
-        Thread thread = new Thread(() -> keepAsking(peer), "last-words");
-        thread.setDaemon(true);
-        thread.start();
     }
 
     private void keepAsking(long id) {
         try {
-            while (asking.computeIfPresent(id, (peer, until) -> until.passed() ? null : until) != null) {
+            while (asking.computeIfPresent(
+                            id, (peer, inquiry) -> inquiry.until().passed() ? null : inquiry)
+                    != null) {
                 Event words = monitor.server().ended().isDone() ? null : ask(id);
                 if (words != null && FAILURES.contains(words.kind())) {
                     long now = System.currentTimeMillis();
-                    long lostMillis = lostAt.getOrDefault(id, now);
+                    long lostMillis = Optional.ofNullable(asking.remove(id))
+                            .map(Inquiry::lostMillis)
+                            .orElse(now);
                     boolean lostToIt = now - lostMillis <= LINGER_MILLIS || words.kind() == EventKind.OUT_OF_MEMORY;
                     recorder.add(Event.of(lostToIt ? lostMillis : now, words.kind(), String.valueOf(words.detail()))
                             .because(words.cause())
                             .withPeer(id));
-                    asking.remove(id);
                     return;
                 }
                 Deadline.after(ASK_AGAIN).await();
