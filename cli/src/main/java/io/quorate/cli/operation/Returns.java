@@ -22,7 +22,7 @@ final class Returns {
     private static final String STUCK = "It runs but has not caught up. To find the cause: quorate doctor\n"
             + "If a setting of the others must change, such as initLimit, restart them by id: quorate restart ID...";
 
-    private static final String POD_STUCK = "No other pod is replaced meanwhile. To find the cause, give its pod to"
+    static final String POD_STUCK = "No other pod is replaced meanwhile. To find the cause, give its pod to"
             + " kubectl describe and kubectl logs.\nThen mend the template or roll it back, and roll again.";
 
     /** What has been seen of the restart. */

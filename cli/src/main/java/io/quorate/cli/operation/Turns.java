@@ -53,7 +53,11 @@ final class Turns {
         String reason = earlier.explain(view, locked.script());
         long overdueMillis = nowMillis - Math.max(sinceMillis, earlier.dueMillis());
         if (timeIsUp || (stage == Stop.Stage.OVERDUE && overdueMillis >= operation.patienceMillis())) {
-            throw CliException.refused(reason).advise(earlier.advice(locked.script(), nowMillis));
+            boolean stuckPod = stage == Stop.Stage.OVERDUE
+                    && state.task() instanceof Task.Restart restart
+                    && restart.means() == Means.POD;
+            throw CliException.refused(reason)
+                    .advise(stuckPod ? Returns.POD_STUCK : earlier.advice(locked.script(), nowMillis));
         }
         return state.await(Action.Wait.Cause.STOP, reason);
     }

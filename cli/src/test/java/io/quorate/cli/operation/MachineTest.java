@@ -122,6 +122,31 @@ class MachineTest {
     }
 
     @Test
+    void theAdviceOnANodeThatAnEarlierRunLeftDownFitsHowNodesAreRestarted() {
+        assertThat(refusalBehindADeadNode(Means.EXEC).advice()).contains("quorate restart 2 --exec");
+        assertThat(refusalBehindADeadNode(Means.POD).advice())
+                .contains("kubectl describe")
+                .doesNotContain("--exec");
+    }
+
+    private static Failure refusalBehindADeadNode(Means means) {
+        ClusterView view = Views.of("FxL");
+        Stop overdue = new Stop("token", 2, "roll", view.node(1).process(), 0, null, null, 0);
+        Reply locked = new Reply.Locked(0, overdue, LocalProcess.Life.ENDED);
+        OperationState state = OperationState.start(
+                new Operation("id", "test", 5000, 5000, Downtime.NONE, Set.of(), null),
+                List.of(new Task.Restart(1, means)));
+        for (long now = 0; now < 60_000; now += 1000) {
+            Step step = Machine.next(state, new Observation(locked, view), now);
+            if (step.action() instanceof Action.Halt halt) {
+                return halt.failure();
+            }
+            state = step.state();
+        }
+        throw new AssertionError("the run waits for ever");
+    }
+
+    @Test
     void aForecastRefusesARunThatCouldOnlyBegin() {
         Operation operation = Operation.withoutStops("id", "test", Duration.ofMinutes(1), Set.of());
         OperationState state = OperationState.start(
