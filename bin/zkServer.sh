@@ -154,6 +154,13 @@ stop() {
   echo STOPPED
 }
 
+restart() {
+  if find_node && ! (exec_client io.quorate.cli.setup.ZkServerScript check "$config"); then
+    fail 'Stopping zookeeper ... FAILED TO STOP' "process $pid is left running, because the node would not start again."
+  fi
+  stop && start
+}
+
 if [ "${1-}" = --config ] && [ $# -gt 1 ]; then
   find_conf_dir "$2"
   shift 2
@@ -170,7 +177,7 @@ case $1 in
   start-foreground) exec "$bin/quorate" server "$config" ;;
   start) find_pid_file && start ;;
   stop) find_pid_file && stop ;;
-  restart) find_pid_file && stop && start ;;
+  restart) find_pid_file && restart ;;
   status) exec_client io.quorate.cli.setup.ZkServerScript status "$config" ;;
   version) exec_client io.quorate.cli.setup.ZkServerScript version ;;
   print-cmd) printf '%q server %q > %q 2>&1 < /dev/null\n' "$bin/quorate" "$config" "$log" ;;

@@ -38,8 +38,7 @@ read_script_variables() {
 exec_client() {
   get_ready
   # These scripts run in the environment of a node, whose options may hold a large heap or a debugger's port.
-  unset QUORATE_JAVA_OPTS
-  command_options ls
+  QUORATE_JAVA_OPTS='' command_options ls
   options+=(-Dslf4j.provider=io.quorate.cli.NoLogging -Dslf4j.internal.verbosity=WARN
     ${properties[@]+"${properties[@]}"})
   exec_main "$@"

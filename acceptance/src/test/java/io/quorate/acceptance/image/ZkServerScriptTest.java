@@ -58,6 +58,27 @@ class ZkServerScriptTest {
     }
 
     @Test
+    @Tag("faults")
+    void aRestartLeavesRunningANodeThatWouldNotStartAgain() {
+        scripts.server("start").assertExit(0);
+        long running = scripts.pid();
+
+        node.config("tickTime", "soon");
+        Cli.Result refused = scripts.server("restart").assertExit(1);
+        assertThat(refused.out()).endsWith("FAILED TO STOP\n");
+        assertThat(refused.err()).contains("tickTime", "process " + running + " is left running");
+
+        node.config("tickTime", 2000);
+        scripts.env("QUORATE_JAVA_OPTS", "-Dzookeeper.quorate.takeOverMillis=soon");
+        assertThat(scripts.server("restart").assertExit(1).err()).contains("takeOverMillis");
+        assertThat(scripts.pid()).isEqualTo(running);
+        assertThat(node.ask("ruok")).isEqualTo("imok");
+
+        scripts.env("QUORATE_JAVA_OPTS", "").server("restart").assertExit(0);
+        assertThat(scripts.pid()).isNotEqualTo(running);
+    }
+
+    @Test
     void aStalePidFileKillsNothing() throws IOException {
         Process bystander =
                 harness.own(new Child(new ProcessBuilder("sleep", "600"))).process();

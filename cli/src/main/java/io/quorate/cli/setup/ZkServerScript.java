@@ -1,5 +1,6 @@
 package io.quorate.cli.setup;
 
+import io.quorate.agent.Startup;
 import io.quorate.agent.api.Api;
 import io.quorate.agent.api.NoAnswerException;
 import io.quorate.agent.api.NodeClient;
@@ -28,9 +29,23 @@ public final class ZkServerScript {
                     + Api.APACHE_VERSION);
             return;
         }
-        Optional<String> mode = mode(Path.of(arguments[1]));
+        Path zooCfg = Path.of(arguments[1]);
+        boolean well = arguments[0].equals("check") ? wouldStart(zooCfg) : status(zooCfg);
+        System.exit(well ? 0 : 1);
+    }
+
+    private static boolean wouldStart(Path zooCfg) {
+        ConfigException refusal = Startup.check(zooCfg, System.getenv()).refusal();
+        if (refusal != null) {
+            System.err.println("error: " + refusal.getMessage());
+        }
+        return refusal == null;
+    }
+
+    private static boolean status(Path zooCfg) {
+        Optional<String> mode = mode(zooCfg);
         System.out.println(mode.orElse("Error contacting service. It is probably not running."));
-        System.exit(mode.isPresent() ? 0 : 1);
+        return mode.isPresent();
     }
 
     private static Optional<String> mode(Path zooCfg) {
