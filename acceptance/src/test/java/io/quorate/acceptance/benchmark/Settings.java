@@ -42,7 +42,7 @@ record Settings(
         return new Settings(
                 Stream.concat(named, released).distinct().toList(),
                 property("released", Implementation.QUORATE_RELEASED.version()),
-                new TreeSet<>(list("rows", "main,java,wide,footprint,availability,pauses,crowds")),
+                new TreeSet<>(list("rows", "main,java,wide,backup,footprint,availability,pauses,crowds")),
                 Durations.parse(property("warmup", "30s")),
                 Durations.parse(property("settle", "2s")),
                 Durations.parse(property("duration", "6s")),
