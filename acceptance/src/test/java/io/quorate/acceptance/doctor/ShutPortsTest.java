@@ -2,6 +2,7 @@ package io.quorate.acceptance.doctor;
 
 import static io.quorate.acceptance.harness.Implementation.APACHE;
 import static io.quorate.acceptance.harness.Implementation.QUORATE;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +15,7 @@ import io.quorate.acceptance.harness.Patience;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +60,21 @@ class ShutPortsTest {
             node.config("secureClientPort", port);
         }
         ensemble.start();
+        for (String address : secure) {
+            awaitRefusalOfPlainText(address);
+        }
+    }
+
+    /** Apache sets TLS up at its first connection, which on a busy machine takes longer than status waits. */
+    private static void awaitRefusalOfPlainText(String address) throws IOException {
+        int port = Integer.parseInt(address.substring(address.indexOf(':') + 1));
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.setSoTimeout((int) Patience.LIMIT.toMillis());
+            socket.getOutputStream().write("no TLS record\n".getBytes(US_ASCII));
+            socket.getInputStream().readAllBytes();
+        } catch (SocketException reset) {
+            // That is a refusal too.
+        }
     }
 
     private static JsonNode status(String servers, String... options) {

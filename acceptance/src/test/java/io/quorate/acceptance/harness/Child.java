@@ -3,6 +3,7 @@ package io.quorate.acceptance.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -60,8 +61,12 @@ public final class Child implements AutoCloseable {
     }
 
     public int awaitExit() {
-        if (!Unchecked.get(() -> process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))) {
-            throw new AssertionError("still running after " + Patience.LIMIT + ": " + process.info());
+        return awaitExit(Patience.LIMIT);
+    }
+
+    int awaitExit(Duration limit) {
+        if (!Unchecked.get(() -> process.waitFor(limit.toSeconds(), TimeUnit.SECONDS))) {
+            throw new AssertionError("still running after " + limit + ": " + process.info());
         }
         dismiss(guard);
         return process.exitValue();

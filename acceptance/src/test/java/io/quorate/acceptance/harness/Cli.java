@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,11 @@ public final class Cli {
         }
 
         public Result await() {
-            return new Result(child.awaitExit(), out(), err());
+            return await(Patience.LIMIT);
+        }
+
+        public Result await(Duration limit) {
+            return new Result(child.awaitExit(limit), out(), err());
         }
     }
 

@@ -24,6 +24,9 @@ class BigTreeTest {
     private static final int ZNODES = Integer.getInteger("znodes", 1_000_000);
     private static final int FAN_OUT = 1000;
 
+    /** On Apache a command may take longer than the harness usually waits. */
+    private static final Duration LONGEST = Duration.ofMinutes(30);
+
     @RegisterExtension
     final Harness harness = new Harness();
 
@@ -54,7 +57,7 @@ class BigTreeTest {
 
     private String timed(String command) {
         long start = System.nanoTime();
-        String out = cli.run(command.split(" ")).assertExit(0).out();
+        String out = cli.start(command.split(" ")).await(LONGEST).assertExit(0).out();
         report.append("| `%s` | %s |\n".formatted(command, Text.duration(Duration.ofNanos(System.nanoTime() - start))));
         return out;
     }
