@@ -68,7 +68,7 @@ class ZkServerScriptTest {
         assertThat(refused.out()).endsWith("FAILED TO STOP\n");
         assertThat(refused.err()).contains("tickTime", "process " + running + " is left running");
 
-        node.config("tickTime", 2000);
+        node.config("tickTime", 2000).without("quorate.takeOverMillis");
         scripts.env("QUORATE_JAVA_OPTS", "-Dzookeeper.quorate.takeOverMillis=soon");
         assertThat(scripts.server("restart").assertExit(1).err()).contains("takeOverMillis");
         assertThat(scripts.pid()).isEqualTo(running);
